@@ -1,0 +1,1 @@
+"""Internal: the trained models, their training and their scoring."""

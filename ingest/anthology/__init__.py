@@ -1,0 +1,1 @@
+"""The ACL Anthology: its XML files, from a folder or a mirror."""

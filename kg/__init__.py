@@ -1,0 +1,1 @@
+"""Internal: records, the store, the task hierarchy, metrics and Neo4j."""

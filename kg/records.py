@@ -1,0 +1,109 @@
+"""The records that cross package borders."""
+
+import hashlib
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Direction(StrEnum):
+    """How the abstract says that an effect moved."""
+
+    POSITIVE = "positive"
+    NEGATIVE = "negative"
+    OTHER = "other"
+
+
+class Outcome(StrEnum):
+    """Whether that movement is good news."""
+
+    BETTER = "better"
+    WORSE = "worse"
+    UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """A slice of an abstract, by Python string offsets."""
+
+    text: str
+    start: int
+    end: int
+
+    def __post_init__(self) -> None:
+        if self.start < 0 or not self.text or self.end - self.start != len(self.text):
+            raise ValueError(f"{self.text!r} does not fill the offsets {self.start} to {self.end}")
+
+    @classmethod
+    def of(cls, abstract: str, start: int, end: int) -> "Span":
+        return cls(abstract[start:end], start, end)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Paper:
+    """A paper's record. An absent abstract is the empty string."""
+
+    id: str
+    abstract: str
+    title: str = ""
+    year: int | None = None
+    url: str | None = None
+    authors: tuple[str, ...] = ()  # each as "Last, First"
+    venues: tuple[str, ...] = ()  # short lower-case names, such as "acl"
+    published_in: str | None = None  # the title of the proceedings or journal
+    acl_id: str | None = None
+    doi: str | None = None
+    arxiv_id: str | None = None
+    citation_key: str | None = None
+    source: str = "file"
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    """A record that a source read but that can't be used."""
+
+    reason: str
+    where: str  # a paper id, or a file and line
+    paper: Paper | None = None  # set where the record itself was readable
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Claim:
+    """What a model or a label says of an abstract, before de-duplication and naming."""
+
+    operation: Span
+    effect: Span
+    direction: Direction
+    confidence: float = 1.0
+    trigger: Span | None = None
+    amount: Span | None = None
+    baseline: Span | None = None
+    dataset: Span | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Mechanism(Claim):
+    """One paper's claim that an operation moves an effect, with its id, metric and outcome."""
+
+    id: str
+    metric: str
+    outcome: Outcome
+
+
+@dataclass(frozen=True, slots=True)
+class TaskScore:
+    name: str
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
+class Extraction:
+    """A paper with its tasks, best first, and its mechanisms."""
+
+    paper: Paper
+    tasks: tuple[TaskScore, ...] = ()
+    mechanisms: tuple[Mechanism, ...] = ()
+
+
+def text_hash(*parts: str) -> str:
+    """A short, stable digest of some texts."""
+    return hashlib.sha256("\x00".join(parts).encode()).hexdigest()[:16]

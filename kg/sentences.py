@@ -1,0 +1,48 @@
+"""Sentence boundaries as offsets, for evidence and for windows over long abstracts."""
+
+import re
+
+from kg.records import Claim, Span
+
+_BOUNDARY = re.compile(r"""[.?!]["”’')\]]*(\s+)(?=["“‘(\[]?(?:[A-Z0-9]|[a-z]+[A-Z]))""")
+_ABBREVIATION = re.compile(
+    r"\b(?:e\.g|i\.e|et al|vs|cf|approx|resp|Figs?|Eq|Sec|No|Dr|Prof|St|w\.r\.t|a\.k\.a|U\.S|U\.K)$"
+)
+_LONGEST_ABBREVIATION = 8
+
+
+def split_sentences(text: str) -> list[Span]:
+    """The sentences of a text, without the white space between them."""
+    sentences = []
+    start = len(text) - len(text.lstrip())
+    for boundary in _BOUNDARY.finditer(text):
+        stop = boundary.start()
+        if not _ABBREVIATION.search(text, max(0, stop - _LONGEST_ABBREVIATION), stop):
+            sentences.append(Span.of(text, start, boundary.start(1)))
+            start = boundary.end()
+    end = len(text.rstrip())
+    if start < end:
+        sentences.append(Span.of(text, start, end))
+    return sentences
+
+
+def sentences_holding(text: str, *spans: Span) -> list[Span]:
+    """The sentences that overlap any of the spans, in reading order."""
+    return [
+        sentence
+        for sentence in split_sentences(text)
+        if any(span.start < sentence.end and sentence.start < span.end for span in spans)
+    ]
+
+
+def evidence(abstract: str, claim: Claim) -> str:
+    """The sentences that state a claim, with an ellipsis where others are left out."""
+    text = ""
+    end = None
+    for sentence in sentences_holding(abstract, claim.operation, claim.effect):
+        if end is not None:
+            between = abstract[end : sentence.start]
+            text += " … " if between.strip() else between
+        text += sentence.text
+        end = sentence.end
+    return text

@@ -1,0 +1,1 @@
+"""Internal: question parsing, the embedding index, ranking and exports."""
