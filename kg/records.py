@@ -96,6 +96,15 @@ class TaskScore:
 
 
 @dataclass(frozen=True, slots=True)
+class Prediction:
+    """What the models, or a set of labels, say of a paper."""
+
+    paper: Paper
+    tasks: tuple[TaskScore, ...] = ()
+    claims: tuple[Claim, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Extraction:
     """A paper with its tasks, best first, and its mechanisms."""
 

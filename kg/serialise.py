@@ -1,0 +1,57 @@
+"""Records as JSON: the published form, and the compact form that stores and label files keep."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from kg.records import Claim, Direction, Extraction, Mechanism, Span
+
+Json = dict[str, Any]
+
+OPTIONAL_SPANS = ("trigger", "amount", "baseline", "dataset")
+SPANS = ("operation", "effect", *OPTIONAL_SPANS)
+
+
+def span_json(span: Span | None) -> Json | None:
+    return span and {"text": span.text, "start": span.start, "end": span.end}
+
+
+def mechanism_json(mechanism: Mechanism) -> Json:
+    return {
+        "id": mechanism.id,
+        "operation": span_json(mechanism.operation),
+        "effect": span_json(mechanism.effect),
+        "direction": mechanism.direction.value,
+        "confidence": mechanism.confidence,
+        "metric": mechanism.metric,
+        "outcome": mechanism.outcome.value,
+        **{name: span_json(getattr(mechanism, name)) for name in OPTIONAL_SPANS},
+    }
+
+
+def extraction_json(extraction: Extraction) -> Json:
+    """One line of `kgctl extract` or `kgctl export`."""
+    paper = extraction.paper
+    return {
+        "id": paper.id,
+        "title": paper.title,
+        "abstract": paper.abstract,
+        "year": paper.year,
+        "url": paper.url,
+        "tasks": [{"name": task.name, "score": task.score} for task in extraction.tasks],
+        "mechanisms": [mechanism_json(mechanism) for mechanism in extraction.mechanisms],
+    }
+
+
+def claim_offsets(claim: Claim) -> Json:
+    """A claim without any of its abstract's text."""
+    spans = {name: [span.start, span.end] for name in SPANS if (span := getattr(claim, name))}
+    confidence = {} if claim.confidence == 1 else {"confidence": claim.confidence}
+    return {"direction": claim.direction.value, **spans, **confidence}
+
+
+def claim_from_offsets(abstract: str, offsets: Mapping[str, Any]) -> Claim:
+    return Claim(
+        direction=Direction(offsets["direction"]),
+        confidence=offsets.get("confidence", 1.0),
+        **{name: Span.of(abstract, *offsets[name]) for name in SPANS if offsets.get(name)},
+    )

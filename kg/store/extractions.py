@@ -1,0 +1,146 @@
+"""Model output in the store, and the mechanisms and tasks derived from it."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator
+
+from kg.mechanisms import to_mechanisms
+from kg.metrics import NAMING_VERSION
+from kg.records import (
+    Direction,
+    Extraction,
+    Mechanism,
+    Outcome,
+    Paper,
+    Prediction,
+    Span,
+    TaskScore,
+    text_hash,
+)
+from kg.serialise import claim_from_offsets, claim_offsets
+from kg.store.database import Store
+from kg.store.papers import get_paper, paper_from_row
+
+
+def is_extracted(store: Store, paper: Paper, models: str) -> bool:
+    """Whether these models have read this very text."""
+    query = "SELECT 1 FROM extractions WHERE paper_id = ? AND text_hash = ? AND models = ?"
+    key = (paper.id, text_hash(paper.title, paper.abstract), models)
+    return store.db.execute(query, key).fetchone() is not None
+
+
+def save_predictions(store: Store, predictions: Iterable[Prediction], models: str) -> None:
+    """Keep what the models said. A paper that was removed or rewritten meanwhile is passed over."""
+    with store.transaction() as db:
+        for prediction in predictions:
+            paper = prediction.paper
+            saved = db.execute(
+                "INSERT OR REPLACE INTO extractions"
+                " SELECT id, text_hash, ?, ?, ? FROM papers WHERE id = ? AND text_hash = ?",
+                (
+                    models,
+                    json.dumps([claim_offsets(claim) for claim in prediction.claims]),
+                    json.dumps([[task.name, task.score] for task in prediction.tasks]),
+                    paper.id,
+                    text_hash(paper.title, paper.abstract),
+                ),
+            )
+            if saved.rowcount:
+                derive(store, paper)
+
+
+def stored_prediction(store: Store, paper: Paper) -> Prediction:
+    row = store.db.execute("SELECT claims, tasks FROM extractions WHERE paper_id = ?", (paper.id,)).fetchone()
+    if row is None:
+        return Prediction(paper)
+    return Prediction(
+        paper,
+        tasks=tuple(TaskScore(name, score) for name, score in json.loads(row["tasks"])),
+        claims=tuple(claim_from_offsets(paper.abstract, claim) for claim in json.loads(row["claims"])),
+    )
+
+
+def derive(store: Store, paper: Paper) -> None:
+    """Rewrite a paper's mechanisms and tasks from what the models said of it."""
+    with store.transaction() as db:
+        prediction = stored_prediction(store, paper)
+        db.execute("DELETE FROM mechanisms WHERE paper_id = ?", (paper.id,))
+        db.execute("DELETE FROM paper_tasks WHERE paper_id = ?", (paper.id,))
+        db.executemany(
+            f"INSERT INTO mechanisms VALUES ({', '.join('?' * 18)})",
+            (_mechanism_row(paper.id, mechanism) for mechanism in to_mechanisms(paper, prediction.claims)),
+        )
+        db.executemany(
+            "INSERT INTO paper_tasks VALUES (?, ?, ?)",
+            ((paper.id, task.name, task.score) for task in prediction.tasks),
+        )
+        store.mark_changed(paper.id)
+
+
+def refresh_naming(store: Store) -> None:
+    """After an upgrade that names metrics differently, derive everything again, at no model time."""
+    if store.meta("naming_version") == NAMING_VERSION:
+        return
+    with store.transaction() as db:
+        for row in db.execute("SELECT * FROM papers WHERE id IN (SELECT paper_id FROM extractions)"):
+            derive(store, paper_from_row(row))
+        store.set_meta("naming_version", NAMING_VERSION)
+
+
+def _mechanism_row(paper_id: str, mechanism: Mechanism) -> list[object]:
+    def columns(*spans: Span | None) -> list[object]:
+        return [value for span in spans for value in ((span.text, span.start) if span else (None, None))]
+
+    return [
+        mechanism.id,
+        paper_id,
+        *columns(mechanism.operation, mechanism.effect),
+        mechanism.direction,
+        mechanism.confidence,
+        mechanism.metric,
+        mechanism.outcome,
+        *columns(mechanism.trigger, mechanism.amount, mechanism.baseline, mechanism.dataset),
+    ]
+
+
+def mechanism_from_row(row: sqlite3.Row) -> Mechanism:
+    def span(text: str, start: int) -> Span:
+        return Span(text, start, start + len(text))
+
+    return Mechanism(
+        id=row["id"],
+        operation=span(row["operation"], row["operation_start"]),
+        effect=span(row["effect"], row["effect_start"]),
+        direction=Direction(row["direction"]),
+        confidence=row["confidence"],
+        metric=row["metric"],
+        outcome=Outcome(row["outcome"]),
+        trigger=row["trigger_word"] and span(row["trigger_word"], row["trigger_start"]),
+        amount=row["amount"] and span(row["amount"], row["amount_start"]),
+        baseline=row["baseline"] and span(row["baseline"], row["baseline_start"]),
+        dataset=row["dataset"] and span(row["dataset"], row["dataset_start"]),
+    )
+
+
+def _extraction_of(store: Store, paper: Paper) -> Extraction:
+    tasks = store.db.execute(
+        "SELECT task, score FROM paper_tasks WHERE paper_id = ? ORDER BY score DESC, task", (paper.id,)
+    )
+    mechanisms = store.db.execute(
+        "SELECT * FROM mechanisms WHERE paper_id = ? ORDER BY effect_start, operation_start, id", (paper.id,)
+    )
+    return Extraction(
+        paper, tuple(TaskScore(*row) for row in tasks), tuple(map(mechanism_from_row, mechanisms))
+    )
+
+
+def get_extraction(store: Store, paper_id: str) -> Extraction | None:
+    with store.snapshot():
+        paper = get_paper(store, paper_id)
+        return paper and _extraction_of(store, paper)
+
+
+def all_extractions(store: Store) -> Iterator[Extraction]:
+    """Every paper with its tasks and mechanisms, by id."""
+    for row in store.db.execute("SELECT * FROM papers ORDER BY id"):
+        yield _extraction_of(store, paper_from_row(row))

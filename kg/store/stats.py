@@ -1,0 +1,25 @@
+"""Counts of what the store holds."""
+
+from dataclasses import dataclass
+
+from kg.store.database import Store
+
+
+@dataclass(frozen=True, slots=True)
+class Stats:
+    papers: int
+    papers_with_mechanisms: int
+    mechanisms: int
+    relations: int  # mechanism x task
+    papers_awaiting_extraction: int
+
+
+def read_stats(store: Store) -> Stats:
+    counts = store.db.execute("""
+        SELECT (SELECT count(*) FROM papers),
+               (SELECT count(DISTINCT paper_id) FROM mechanisms),
+               (SELECT count(*) FROM mechanisms),
+               (SELECT count(*) FROM mechanisms JOIN paper_tasks USING (paper_id)),
+               (SELECT count(*) FROM papers) - (SELECT count(*) FROM extractions)
+    """).fetchone()
+    return Stats(*counts)

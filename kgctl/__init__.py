@@ -1,0 +1,1 @@
+"""Answers "how to improve X for task Y" from the research literature."""

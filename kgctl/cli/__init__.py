@@ -1,0 +1,46 @@
+"""The command line. Command modules import their jobs inside the command, so that --help stays quick."""
+
+import io
+import os
+import sys
+
+import typer
+
+from kg.errors import KgctlError
+from kgctl.cli import ask, corrections, export, graph, ingest, models, serve, status, task_model, training
+
+app = typer.Typer(
+    name="kgctl",
+    help='Answer "how to improve X for task Y" from the research literature, with the evidence.',
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for module in (ingest, ask, serve, export, corrections, graph, status, models, task_model):
+    app.add_typer(module.app)
+app.add_typer(training.train, name="train")
+app.add_typer(training.evaluate, name="eval")
+app.add_typer(training.data, name="data")
+
+
+def _fail(cause: str, fix: str | None = None) -> None:
+    from kgctl.cli.terminal import printable
+
+    sys.stderr.write(printable(f"error: {cause}\n{fix}\n" if fix else f"error: {cause}\n"))
+    sys.exit(1)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    # The model libraries' own bars and advice would bury ours.
+    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    try:
+        app()
+    except KgctlError as error:
+        _fail(error.cause, error.fix)
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}." if error.filename else f"{error}.")

@@ -1,0 +1,27 @@
+"""Options and output that several commands share."""
+
+import json
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+HomeOption = Annotated[
+    Path | None,
+    typer.Option("--home", envvar="KGCTL_HOME", metavar="DIR", help="The folder that holds the store."),
+]
+DeviceOption = Annotated[str, typer.Option(envvar="KGCTL_DEVICE", help="auto, cpu, cuda or cuda:N.")]
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
+FormatOption = Annotated[Format, typer.Option("--format", help="Text for people, JSON for scripts.")]
+
+
+def print_json(value: object, *, indent: int | None = 2) -> None:
+    sys.stdout.write(json.dumps(value, ensure_ascii=False, indent=indent) + "\n")
