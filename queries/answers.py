@@ -1,0 +1,175 @@
+"""What is asked and what is answered."""
+
+import re
+from dataclasses import asdict, dataclass, field
+from enum import StrEnum
+
+from kg.errors import InputError
+from kg.records import Direction, Mechanism, Outcome, Paper
+from kg.serialise import Json, mechanism_json
+
+LONGEST_QUESTION = 1000
+SEMANTIC_SCHOLAR_CREDIT = "Includes data from Semantic Scholar (https://www.semanticscholar.org)."
+
+_YEARS = re.compile(r"([0-9]{4})|([0-9]{4})?\s*[-–]\s*([0-9]{4})?")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Filters:
+    """Conditions that every hit meets. They apply before the best hits are chosen."""
+
+    year: int | str | None = None  # 2021, "2019-2021", "2019-" or "-2021"
+    venue: str | None = None  # a short name, such as "acl"
+    dataset: str | None = None  # part of a dataset's name
+    min_confidence: float = 0.0
+    has_amount: bool = False
+    collection: str | None = None
+    outside_collection: str | None = None
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.min_confidence <= 1:
+            raise InputError(f"The confidence {self.min_confidence} is not between 0 and 1.")
+        if self.years and self.years[0] > self.years[1]:
+            raise InputError(f"The years {self.year} run backwards.", "Put the earlier year first.")
+
+    @property
+    def years(self) -> tuple[int, int] | None:
+        """The first and last year, both included."""
+        if self.year is None or self.year == "":
+            return None
+        found = _YEARS.fullmatch(str(self.year).strip())
+        if not found or not any(found.groups()):
+            raise InputError(f"Can't read the year {self.year!r}.", "Write 2021, 2019-2021 or 2019-.")
+        only, first, last = found.groups()
+        return int(only or first or 0), int(only or last or 9999)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Query:
+    """A question, its slots, or both. A slot that is given wins over the question; None is open."""
+
+    question: str | None = None
+    effect: str | None = None
+    direction: Direction | None = None  # only claims with this very label
+    task: str | None = None
+    operation: str | None = None
+    outcome: Outcome | None = None  # claims with this outcome, then those that state no change
+    qualifiers: tuple[str, ...] = ()  # words that fill no slot and affect the ranking
+    filters: Filters = field(default_factory=Filters)
+
+    def __post_init__(self) -> None:
+        for text in (self.question, self.effect, self.task, self.operation, *self.qualifiers):
+            if text and len(text) > LONGEST_QUESTION:
+                raise InputError(f"A question or slot may have {LONGEST_QUESTION} characters at most.")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Hit:
+    """One paper's best claim for a query."""
+
+    mechanism: Mechanism
+    paper: Paper
+    score: float  # 0 to 1; hits come in falling order
+    evidence: str
+    tasks: tuple[str, ...] = ()  # the paper's own
+    definition: str | None = None  # where the operation is a coined name, the phrase that says what it is
+    other_effects: tuple[Mechanism, ...] = ()  # the paper's other claims, bad news first
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Family:
+    """Hits whose operations are alike."""
+
+    name: str
+    papers: int  # distinct papers; `hits` may hold only the best of them
+    hits: tuple[Hit, ...]
+
+
+class NoAnswer(StrEnum):
+    """Why an answer is empty."""
+
+    NOTHING_INGESTED = "nothing_ingested"
+    NOT_UNDERSTOOD = "not_understood"
+    UNKNOWN_TASK = "unknown_task"
+    UNKNOWN_EFFECT = "unknown_effect"
+    UNKNOWN_OPERATION = "unknown_operation"
+    NO_SUCH_CLAIM = "no_such_claim"
+    FILTERED_OUT = "filtered_out"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Answer:
+    query: Query  # with the slots as they were read
+    hits: tuple[Hit, ...] = ()
+    papers: int = 0  # how many papers match, before the limit
+    metrics: tuple[str, ...] = ()  # the metric names searched, best match first; empty if the slot is open
+    tasks: tuple[str, ...] = ()  # the task names searched, subtasks included; empty if the slot is open
+    families: tuple[Family, ...] = ()  # only when grouping was asked for
+    reason: NoAnswer | None = None  # set when there are no hits
+    notes: tuple[str, ...] = ()  # sentences for the reader: why it is empty, what was corrected
+    suggestions: tuple[str, ...] = ()  # questions to try instead
+
+    @property
+    def credits(self) -> tuple[str, ...]:
+        """Notices that must be shown with these hits."""
+        hits = (*self.hits, *(hit for family in self.families for hit in family.hits))
+        used = any("semantic" in hit.paper.source or hit.paper.source == "s2" for hit in hits)
+        return (SEMANTIC_SCHOLAR_CREDIT,) if used else ()
+
+
+class Slot(StrEnum):
+    """What can be completed."""
+
+    EFFECT = "effect"
+    TASK = "task"
+    OPERATION = "operation"
+    VENUE = "venue"
+    DATASET = "dataset"
+    COLLECTION = "collection"
+
+
+@dataclass(frozen=True, slots=True)
+class Completion:
+    text: str
+    papers: int  # papers with a mechanism
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class TaskNode:
+    """A task with counts that include its subtasks. A task with several parents appears under each."""
+
+    name: str
+    papers: int
+    mechanisms: int
+    children: tuple["TaskNode", ...] = ()
+
+
+def hit_json(hit: Hit) -> Json:
+    paper = hit.paper
+    return {
+        **mechanism_json(hit.mechanism),
+        "score": hit.score,
+        "evidence": hit.evidence,
+        "tasks": list(hit.tasks),
+        "definition": hit.definition,
+        "other_effects": [mechanism_json(other) for other in hit.other_effects],
+        "paper": {"id": paper.id, "title": paper.title, "year": paper.year, "url": paper.url},
+    }
+
+
+def answer_json(answer: Answer) -> Json:
+    """What `kgctl ask --format json` prints."""
+    return {
+        "query": asdict(answer.query) | {"qualifiers": list(answer.query.qualifiers)},
+        "hits": [hit_json(hit) for hit in answer.hits],
+        "papers": answer.papers,
+        "searched": {"metrics": list(answer.metrics), "tasks": list(answer.tasks)},
+        "families": [
+            {"name": family.name, "papers": family.papers, "hits": [hit_json(hit) for hit in family.hits]}
+            for family in answer.families
+        ],
+        "reason": answer.reason,
+        "notes": list(answer.notes),
+        "suggestions": list(answer.suggestions),
+        "credits": list(answer.credits),
+    }
