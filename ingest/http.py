@@ -1,0 +1,199 @@
+"""HTTP with timeouts, bounded retries and downloads that are whole or absent."""
+
+import io
+import os
+import time
+import uuid
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, TypeVar
+from urllib.parse import urlsplit
+
+import requests
+import urllib3
+
+from kg.errors import InputError, SourceError
+from kg.progress import SILENT, Advance, Progress
+
+_T = TypeVar("_T")
+_PASSING_STATUSES = frozenset({408, 429, 500, 502, 503, 504})
+_CHUNK_BYTES = 1 << 16
+_LARGEST_REPLY_BYTES = 100 << 20
+_SLOWEST_BYTES_PER_SECOND = 1000
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Patience:
+    """How long to wait for a server. Each wait between attempts is twice the last."""
+
+    attempts: int = 4
+    connect_seconds: float = 10
+    silent_seconds: float = 30
+    first_wait_seconds: float = 1
+    longest_wait_seconds: float = 30
+
+
+PATIENT = Patience()
+
+
+class HttpError(SourceError):
+    """A request failed for good. `status` is None where no whole reply came."""
+
+    def __init__(self, url: str, problem: str, status: int | None = None, body: bytes = b"") -> None:
+        fix = "Check the address." if status == 404 else "Check the address and the network, then try again."
+        super().__init__(f"{shown_address(url)} {problem}.", fix)
+        self.status = status
+        self.body = body
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    status: int
+    headers: Mapping[str, str]
+
+
+class CutReplyError(Exception):
+    """Raised by a reader that finds a reply unusable, to have it fetched again."""
+
+
+def is_address(text: str) -> bool:
+    return text.lower().startswith(("http://", "https://"))
+
+
+def shown_address(url: str) -> str:
+    """An address without its password and its query."""
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+
+
+def _copy(response: requests.Response, sink: IO[bytes], patience: Patience, advance: Advance) -> None:
+    started, size = time.monotonic(), 0
+    # read1 returns what has arrived, so a server that drips can't outlast the timeout.
+    while chunk := response.raw.read1(_CHUNK_BYTES, decode_content=True):
+        sink.write(chunk)
+        size += len(chunk)
+        advance(size)
+        if time.monotonic() - started > patience.silent_seconds + size / _SLOWEST_BYTES_PER_SECOND:
+            raise CutReplyError("sends too slowly")
+
+
+def _body(response: requests.Response, patience: Patience) -> bytes:
+    def refuse_huge(size: int) -> None:
+        if size > _LARGEST_REPLY_BYTES:
+            raise HttpError(response.url, f"sent a reply of over {_LARGEST_REPLY_BYTES >> 20} MB")
+
+    body = io.BytesIO()
+    _copy(response, body, patience, refuse_huge)
+    return body.getvalue()
+
+
+def _problem(error: Exception) -> str:
+    if isinstance(error, CutReplyError):
+        return str(error)
+    if isinstance(error, requests.Timeout | urllib3.exceptions.TimeoutError):
+        return "did not answer in time"
+    if isinstance(error, requests.exceptions.SSLError):
+        return "has a certificate that can't be verified"
+    return "can't be reached" if isinstance(error, requests.RequestException) else "cut its reply short"
+
+
+def _exchange(
+    request: requests.Request,
+    read: Callable[[requests.Response], _T],
+    patience: Patience,
+    follow_redirects: bool = True,
+) -> _T:
+    url = str(request.url)
+    with requests.Session() as session:
+        session.headers["User-Agent"] = "kgctl"
+        try:
+            prepared = session.prepare_request(request)
+            session.get_adapter(url)
+        except ValueError:
+            raise InputError(f"{url.rpartition('@')[2]!r} is not an http or https address.") from None
+        settings = session.merge_environment_settings(url, {}, True, None, None)
+        timeout = (patience.connect_seconds, patience.silent_seconds)
+        for attempt in range(patience.attempts):
+            wait = patience.first_wait_seconds * 2**attempt
+            try:
+                with session.send(
+                    prepared, timeout=timeout, allow_redirects=follow_redirects, **settings
+                ) as response:
+                    status = response.status_code
+                    if status < 300 or status == 304:
+                        return read(response)
+                    failure = HttpError(url, f"answered {status}", status, _body(response, patience))
+                    if status not in _PASSING_STATUSES:
+                        raise failure
+                    if (asked := response.headers.get("Retry-After", "")).isdecimal():
+                        wait = max(wait, int(asked))
+            except (requests.RequestException, urllib3.exceptions.HTTPError, CutReplyError) as error:
+                failure = HttpError(url, _problem(error))
+            if attempt + 1 < patience.attempts:
+                time.sleep(min(wait, patience.longest_wait_seconds))
+    raise failure
+
+
+def fetch(
+    url: str,
+    parse: Callable[[bytes], _T],
+    *,
+    params: Mapping[str, str] | None = None,
+    post: object = None,
+    headers: Mapping[str, str] | None = None,
+    patience: Patience = PATIENT,
+) -> _T:
+    """GET an address, or POST JSON to it, and parse the reply. One that raises ValueError is fetched again."""
+
+    def read(response: requests.Response) -> _T:
+        try:
+            return parse(_body(response, patience))
+        except (ValueError, RecursionError) as error:
+            raise CutReplyError("sent a reply that is cut short or of the wrong kind") from error
+
+    request = requests.Request("GET" if post is None else "POST", url, headers, params=params, json=post)
+    # Headers may hold a key, which must not follow a redirect to another host.
+    return _exchange(request, read, patience, follow_redirects=not headers)
+
+
+def write_whole(target: Path, write: Callable[[IO[bytes]], object]) -> None:
+    """Replace a file only once all of its content is written."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    partial = target.with_name(f".{target.name}.{uuid.uuid4().hex[:8]}.part")
+    try:
+        with partial.open("wb") as sink:
+            write(sink)
+            sink.flush()
+            os.fsync(sink.fileno())
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def download(
+    url: str,
+    target: Path,
+    *,
+    headers: Mapping[str, str] | None = None,
+    patience: Patience = PATIENT,
+    progress: Progress = SILENT,
+) -> Reply:
+    """Stream an address to a file. A failure, or a 304 to conditional headers, leaves the file as it was."""
+
+    def read(response: requests.Response) -> Reply:
+        length = response.headers.get("Content-Length", "")
+        known = length.isdecimal() and "Content-Encoding" not in response.headers
+        if response.status_code != 304:
+            with progress.stage(f"Downloading {target.name}", int(length) >> 10 if known else None, "kB") as tick:
+                shown = 0
+
+                def advance(size: int) -> None:
+                    nonlocal shown
+                    tick((size >> 10) - shown)
+                    shown = size >> 10
+
+                write_whole(target, lambda sink: _copy(response, sink, patience, advance))
+        return Reply(response.status_code, response.headers)
+
+    return _exchange(requests.Request("GET", url, headers), read, patience)
