@@ -1,0 +1,5 @@
+"""People's own libraries: files, folders and stdin, in whatever format their content shows."""
+
+from ingest.files.reading import read_files
+
+__all__ = ["read_files"]

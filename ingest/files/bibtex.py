@@ -1,0 +1,122 @@
+"""BibTeX and BibLaTeX, an entry at a time."""
+
+import logging
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
+import bibtexparser
+from bibtexparser import model
+from bibtexparser.middlewares.names import split_multiple_persons_names
+
+from ingest.files.blocks import gather
+from ingest.files.fields import named_fields
+from ingest.files.limits import LONGEST_RECORD
+from ingest.files.papers import broken, to_paper, too_long
+from ingest.files.streams import Text
+from ingest.text import plain_text, tex_to_text
+from kg.records import Paper, Skipped
+
+ENTRY_START = re.compile(r"^[ \t]*@[ \t]*[A-Za-z]+[ \t]*[{(]", re.MULTILINE)
+
+_MARK = re.compile(r'(?<!\\)[{}"#]')
+_FIELD = re.compile(r'^\s*,?\s*\w+\s*=\s*[{"]', re.MULTILINE)
+_LETTER_MACRO = re.compile(r"\\[cvukrHdb] [a-zA-Z]|\\[oOlLij](?![a-zA-Z])(?:\{\}| )?")
+_MENDELEY_ESCAPE = re.compile(r"\{\\([$_^])(?:\{\})?\}")
+# Escaped braces are text, and wait as private-use characters while the grouping ones are dropped.
+_OPEN, _CLOSE = "\uf8f0", "\uf8f1"
+_UNGROUP = str.maketrans({"{": None, "}": None, _OPEN: "{", _CLOSE: "}"})
+_TYPOGRAPHY = (("---", "—"), ("--", "–"), ("``", "“"), ("''", "”"), ("\\ ", " "), ("\\,", " "))
+
+# The parser also logs each broken entry, which would reach stderr without its file and line.
+logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
+
+
+def _prose(tex: str) -> str:
+    """Abstracts in .bib files are never typeset, so they mix TeX with a bare %, $ or ~."""
+    tex = _MENDELEY_ESCAPE.sub(r"\1", tex).replace("$\\backslash$", "\\")
+    tex = tex.replace("\\backslash{\\%}", "\\%").replace("\\backslash", "\\")
+    tex = re.sub(r"\\\{|\\textbraceleft\b", _OPEN, re.sub(r"\\\}|\\textbraceright\b", _CLOSE, tex))
+    tex = re.sub(r"(?<=[\w.])~(?=[\w\\(])", " ", tex)
+    text = plain_text(_LETTER_MACRO.sub(lambda letter: tex_to_text(letter[0]), tex))
+    for typed, meant in _TYPOGRAPHY:
+        text = text.replace(typed, meant)
+    return " ".join(text.translate(_UNGROUP).split())
+
+
+def _pieces(raw: str) -> Iterator[str]:
+    """The parts that # joins."""
+    depth, start, quoted = 0, 0, False
+    for mark in _MARK.finditer(raw):
+        depth += {"{": 1, "}": -1}.get(mark[0], 0)
+        if depth == 0 and mark[0] == '"':
+            quoted = not quoted
+        if depth == 0 and not quoted:
+            yield raw[start : mark.end()].strip().removesuffix("#").strip()
+            start = mark.end()
+    yield raw[start:].strip()
+
+
+def _value(raw: str, strings: Mapping[str, str]) -> str:
+    value = ""
+    for piece in filter(None, _pieces(raw)):
+        if piece[0] + piece[-1] in ("{}", '""'):
+            value += piece[1:-1]
+        elif re.search(r'[={}"]', piece):
+            raise ValueError(f"a comma, brace or quote is missing near {' '.join(piece.split())[:40]!r}")
+        else:
+            value += strings.get(piece.lower(), piece)
+        if len(value) > LONGEST_RECORD:
+            raise ValueError(f"its @string abbreviations add up to over {LONGEST_RECORD:,} characters")
+    return value
+
+
+def _paper(entry: model.Entry, strings: Mapping[str, str], where: str) -> Paper | Skipped:
+    values = {field.key.lower(): _value(field.value, strings) for field in reversed(entry.fields)}
+    if (values.get("archiveprefix") or values.get("eprinttype") or "arxiv").lower() != "arxiv":
+        values.pop("eprint", None)
+    fields = named_fields(values, values.values())
+    for name in {"doi", "url", "arxiv_id"}.intersection(fields):
+        fields[name] = re.sub(r"\\url|[\\{}]", "", str(fields[name]))
+    names = split_multiple_persons_names(" ".join(values.get("author", "").split()))
+    fields |= {"id": entry.key, "citation_key": entry.key, "authors": [n for n in names if n != "others"]}
+    return to_paper(fields, where, "bibtex", clean=_prose)
+
+
+def _without_comments(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    after_number = False
+    for number, line in lines:
+        # After a number, it is the per cent sign of a wrapped abstract.
+        is_comment = line.lstrip().startswith("%") and not after_number
+        if not is_comment:
+            yield number, line
+        after_number = not is_comment and line.rstrip()[-1:].isdigit()
+
+
+def _read_block(source: str, strings: dict[str, str], where: str) -> Iterator[Paper | Skipped]:
+    blocks = bibtexparser.parse_string(source, parse_stack=[]).blocks
+    for block, following in zip(blocks, [*blocks[1:], None], strict=False):
+        if isinstance(block, model.DuplicateBlockKeyBlock | model.DuplicateFieldKeyBlock):
+            block = block.ignore_error_block or block
+        try:
+            if isinstance(block, model.String):
+                strings[block.key.lower()] = _value(block.value, strings)
+            elif isinstance(block, model.ParsingFailedBlock):
+                cause = getattr(block.error, "abort_reason", str(block.error))
+                is_open = cause.startswith("Unexpected")
+                raise ValueError("a brace or quote is never closed" if is_open else cause.rstrip(". "))
+            elif isinstance(block, model.Entry):
+                if isinstance(following, model.ImplicitComment) and _FIELD.search(following.comment):
+                    raise ValueError("a stray } ends the entry before its last fields")
+                yield _paper(block, strings, where)
+        except ValueError as error:
+            yield broken(where, str(error))
+
+
+def read_bibtex(text: Text) -> Iterator[Paper | Skipped]:
+    strings: dict[str, str] = {}
+    for block in gather(_without_comments(text.lines()), lambda _, line: re.match(r"\s*@\w+\s*[{(]", line)):
+        where = text.where(block.first_line)
+        if block.is_too_long:
+            yield too_long(where)
+        else:
+            yield from _read_block("".join(block.lines), strings, where)

@@ -1,0 +1,107 @@
+"""From a record's fields, whatever its format, to a paper or the reason for skipping it."""
+
+import re
+from collections.abc import Callable, Mapping
+
+from ingest.files.authors import last_first, split_authors
+from ingest.files.identifiers import find_acl_id, find_arxiv_id, find_doi
+from ingest.files.limits import LONGEST_ABSTRACT, LONGEST_RECORD, LONGEST_TITLE
+from ingest.screening import RETRACTED, screen
+from ingest.text import plain_text
+from kg.records import Paper, Skipped, text_hash
+
+BROKEN = "unreadable record"
+TOO_LONG = "over a size limit"
+
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_EMPTY_CELLS = frozenset({"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "-"})
+_YEAR = re.compile(r"(?<![0-9])([12])[,.' \u00a0\u202f’]?((?<=1)[5-9][0-9]{2}|[01][0-9]{2})(?![0-9])")
+_FOUR_DIGIT_YEAR = re.compile(r"(?<![0-9])(1[5-9][0-9]{2}|2[01][0-9]{2})(?:[01][0-9][0-3][0-9])?(?![0-9])")
+_RETRACTED_TITLE = re.compile(r"\[?(?:retracted|withdrawn)(?: article)?[:\]]", re.IGNORECASE)
+_WITHDRAWN = re.compile(r"\s*This (?:paper|article|submission) (?:has been|was|is) (?:withdrawn|retracted)")
+_ACL_VENUE = re.compile(r"[0-9]{4}\.([a-z0-9]+)-")
+_LONGEST_VENUE = 20
+
+
+def broken(where: str, cause: str) -> Skipped:
+    return Skipped(BROKEN, f"{where}: {cause}")
+
+
+def too_long(where: str, what: str = "record", limit: int = LONGEST_RECORD) -> Skipped:
+    return Skipped(TOO_LONG, f"{where}: the {what} has over {limit:,} characters")
+
+
+def storable(text: str) -> str:
+    """Text as given, with the same offsets, but for the characters that no store can hold."""
+    return _UNSTORABLE.sub("\ufffd", text)
+
+
+def _scalar(value: object) -> str:
+    if isinstance(value, str):
+        return "" if value.strip() in _EMPTY_CELLS else storable(value.strip())
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return "" if value is None or isinstance(value, list | dict | bool) else str(value)
+
+
+def _year(text: str) -> int | None:
+    if found := _FOUR_DIGIT_YEAR.search(text):
+        return int(found[1])
+    grouped = _YEAR.match(text)  # "2,021": a spreadsheet took the year for an amount
+    return int(grouped[1] + grouped[2]) if grouped else None
+
+
+def _authors(given: object, clean: Callable[[str], str]) -> tuple[str, ...]:
+    if isinstance(given, list):
+        names = [clean(_scalar(name)) for name in given]
+    else:
+        names = split_authors(clean(_scalar(given))) if given else []
+    return tuple(filter(None, map(last_first, names)))
+
+
+def _venues(given: object, acl_id: str | None) -> tuple[str, ...]:
+    names = [_scalar(name).lower() for name in (given if isinstance(given, list) else [given])]
+    short = tuple(name for name in names if 0 < len(name) <= _LONGEST_VENUE)
+    in_id = _ACL_VENUE.match(acl_id or "")
+    return short or ((in_id[1],) if in_id else ())
+
+
+def to_paper(
+    fields: Mapping[str, object], where: str, source: str, clean: Callable[[str], str] = plain_text
+) -> Paper | Skipped:
+    """`fields` has the keys of ingest.files.fields; `clean` makes plain text of the format's prose."""
+
+    def text(name: str) -> str:
+        return _scalar(fields[name]) if name in fields else ""
+
+    title, abstract = text("title"), fields.get("abstract", "")
+    if not isinstance(abstract, str):
+        return broken(where, "the abstract is not a text")
+    if len(abstract) > LONGEST_ABSTRACT:
+        return too_long(where, "abstract", LONGEST_ABSTRACT)
+    if len(title) > LONGEST_TITLE:
+        return too_long(where, "title", LONGEST_TITLE)
+    title, abstract = clean(title), clean(abstract)
+    url, venue = text("url"), text("venues")
+    published_in = text("published_in") or (venue if len(venue) > _LONGEST_VENUE else "")
+    doi = find_doi(text("doi"), url)
+    links = f"{url}\n{doi or ''}"
+    acl_id = find_acl_id(text("acl_id"), links)
+    paper = Paper(
+        id=text("id") or text("citation_key") or text_hash(title, abstract),
+        title=title,
+        abstract=abstract,
+        year=_year(text("year")),
+        url=url or None,
+        authors=_authors(fields.get("authors"), clean),
+        venues=_venues(fields.get("venues"), acl_id),
+        published_in=clean(published_in[:LONGEST_TITLE]) or None,
+        acl_id=acl_id,
+        doi=doi,
+        arxiv_id=find_arxiv_id(text("arxiv_id"), f"{links}\n{published_in}\n{text('notes')}"),
+        citation_key=text("citation_key") or None,
+        source=source,
+    )
+    if _RETRACTED_TITLE.match(title) or _WITHDRAWN.match(abstract) or "retracted" in text("kind").lower():
+        return Skipped(RETRACTED, where, paper)
+    return screen(paper, where)

@@ -1,0 +1,46 @@
+"""Rows of cells as papers, whether they come from CSV, TSV or a workbook."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from ingest.files.fields import locate_fields, named_fields
+from ingest.files.papers import broken, to_paper
+from kg.errors import InputError
+from kg.records import Paper, Skipped
+
+ROWS_ABOVE_HEADER = 50
+
+_SOURCES = {"abstract note": "zotero", "eid": "scopus", "ut": "web-of-science", "ieee terms": "ieee"}
+
+
+def header_strength(cells: Sequence[str]) -> int:
+    """How many fields a row names, if the abstract is one of them. A lone "Summary" is a heading."""
+    fields = {field for field, _ in locate_fields(tuple(cells))}
+    is_heading = len(fields) == 1 and "abstract" not in "".join(cells).lower()
+    return len(fields) if "abstract" in fields and not is_heading else 0
+
+
+def no_abstract_column(name: str, cells: Sequence[str]) -> InputError:
+    shown = ", ".join(filter(None, cells))[:300]
+    return InputError(
+        f"{name} has no abstract column" + (f"; its columns are: {shown}." if shown else "."),
+        "Export it with abstracts, or name that column 'abstract'.",
+    )
+
+
+def read_rows(
+    header: Sequence[str], rows: Iterable[tuple[str, Sequence[str]] | Skipped]
+) -> Iterator[Paper | Skipped]:
+    """Each row comes with its place in the file."""
+    names = tuple(cell.strip() for cell in header)
+    source = next((_SOURCES[name.lower()] for name in names if name.lower() in _SOURCES), "table")
+    # In Web of Science's tables, ID holds keywords.
+    columns = tuple("" if source == "web-of-science" and name.lower() == "id" else name for name in names)
+    for row in rows:
+        if isinstance(row, Skipped):
+            yield row
+            continue
+        where, cells = row[0], tuple(cell.strip() for cell in row[1])
+        if any(cells[len(names) :]):
+            yield broken(where, f"the row has {len(cells)} cells, and the header {len(names)}")
+        elif any(cells) and cells != names:
+            yield to_paper(named_fields(columns, cells), where, source)
