@@ -1,0 +1,1 @@
+"""Each module times one part at full size: python -m benchmarks.NAME."""
