@@ -14,7 +14,8 @@ _NAMES = {
     "url": "url link urlabs pdflink",
     "authors": "authorfullnames af authors author authornames au",
     "venues": "venues venue",
-    "published_in": "publishedin booktitle journal journaltitle containertitle publicationtitle sourcetitle so",
+    "published_in": "publishedin booktitle journal journaltitle containertitle publicationtitle"
+    " sourcetitle so",
     "doi": "doi di",
     "arxiv_id": "arxivid arxiv eprint",
     "acl_id": "aclid anthologyid",

@@ -6,6 +6,7 @@ from typing import Any
 
 from ingest.files.fields import named_fields
 from ingest.files.papers import broken, storable, to_paper
+from kg.attribution import SEMANTIC_SCHOLAR
 from kg.records import Paper, Skipped
 from kg.serialise import Json
 
@@ -81,7 +82,7 @@ def _paper(record: Any, where: str) -> Paper | Skipped:
     if "authors_parsed" in record or "submitter" in record:
         source, special = "arxiv", _arxiv_fields(record)
     elif "corpusid" in record or "corpusId" in record or "paperId" in record:
-        source, special = "semantic-scholar", _semantic_scholar_fields(record)
+        source, special = SEMANTIC_SCHOLAR, _semantic_scholar_fields(record)
     elif _is_csl(record):
         source, special = "csl-json", _csl_fields(record)
     else:
@@ -94,9 +95,11 @@ def _paper(record: Any, where: str) -> Paper | Skipped:
         fields["authors"] = [_name(author) for author in authors]
     if isinstance(titles := fields.get("title"), list):
         fields["title"] = titles[0]
-    if source == "file":
-        return to_paper(fields, where, source, clean=storable)  # users' offsets refer to the text as given
-    return to_paper(fields, where, source)
+    if source != "file":
+        return to_paper(fields, where, source)
+    if record.get("source") == SEMANTIC_SCHOLAR:  # its licence asks for credit, which must survive an export
+        source = SEMANTIC_SCHOLAR
+    return to_paper(fields, where, source, clean=storable)  # users' offsets refer to the text as given
 
 
 def json_papers(value: Any, where: str) -> Iterator[Paper | Skipped]:

@@ -87,8 +87,9 @@ def to_paper(
     doi = find_doi(text("doi"), url)
     links = f"{url}\n{doi or ''}"
     acl_id = find_acl_id(text("acl_id"), links)
+    arxiv_id = find_arxiv_id(text("arxiv_id"), f"{links}\n{published_in}\n{text('notes')}")
     paper = Paper(
-        id=text("id") or text("citation_key") or text_hash(title, abstract),
+        id=text("id") or text("citation_key") or acl_id or doi or arxiv_id or text_hash(title, abstract),
         title=title,
         abstract=abstract,
         year=_year(text("year")),
@@ -98,7 +99,7 @@ def to_paper(
         published_in=clean(published_in[:LONGEST_TITLE]) or None,
         acl_id=acl_id,
         doi=doi,
-        arxiv_id=find_arxiv_id(text("arxiv_id"), f"{links}\n{published_in}\n{text('notes')}"),
+        arxiv_id=arxiv_id,
         citation_key=text("citation_key") or None,
         source=source,
     )

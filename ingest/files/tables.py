@@ -40,6 +40,11 @@ def read_rows(
             yield row
             continue
         where, cells = row[0], tuple(cell.strip() for cell in row[1])
+        surplus = len(cells) - len(names)
+        if source == "scopus" and surplus > 0 and any(cells[len(names) :]):
+            # It adds funding columns after the abstract as needed, so joined exports differ in width.
+            after = dict(locate_fields(names))["abstract"] + 1
+            cells = cells[:after] + cells[after + surplus :]
         if any(cells[len(names) :]):
             yield broken(where, f"the row has {len(cells)} cells, and the header {len(names)}")
         elif any(cells) and cells != names:

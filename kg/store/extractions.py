@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator
 
+from kg.corrections import apply_changes
 from kg.mechanisms import to_mechanisms
 from kg.metrics import NAMING_VERSION
 from kg.records import (
@@ -18,6 +19,7 @@ from kg.records import (
     text_hash,
 )
 from kg.serialise import claim_from_offsets, claim_offsets
+from kg.store.corrections import changes_to
 from kg.store.database import Store
 from kg.store.papers import get_paper, paper_from_row
 
@@ -27,6 +29,12 @@ def is_extracted(store: Store, paper: Paper, models: str) -> bool:
     query = "SELECT 1 FROM extractions WHERE paper_id = ? AND text_hash = ? AND models = ?"
     key = (paper.id, text_hash(paper.title, paper.abstract), models)
     return store.db.execute(query, key).fetchone() is not None
+
+
+def extracted_by(store: Store, paper_id: str) -> str | None:
+    """The version of the models that read a paper, if any has."""
+    row = store.db.execute("SELECT models FROM extractions WHERE paper_id = ?", (paper_id,)).fetchone()
+    return row[0] if row else None
 
 
 def save_predictions(store: Store, predictions: Iterable[Prediction], models: str) -> None:
@@ -61,9 +69,9 @@ def stored_prediction(store: Store, paper: Paper) -> Prediction:
 
 
 def derive(store: Store, paper: Paper) -> None:
-    """Rewrite a paper's mechanisms and tasks from what the models said of it."""
+    """Rewrite a paper's mechanisms and tasks from what the models said of it and the user corrected."""
     with store.transaction() as db:
-        prediction = stored_prediction(store, paper)
+        prediction = apply_changes(stored_prediction(store, paper), changes_to(store, paper.id))
         db.execute("DELETE FROM mechanisms WHERE paper_id = ?", (paper.id,))
         db.execute("DELETE FROM paper_tasks WHERE paper_id = ?", (paper.id,))
         db.executemany(
@@ -82,7 +90,8 @@ def refresh_naming(store: Store) -> None:
     if store.meta("naming_version") == NAMING_VERSION:
         return
     with store.transaction() as db:
-        for row in db.execute("SELECT * FROM papers WHERE id IN (SELECT paper_id FROM extractions)"):
+        derived = "SELECT paper_id FROM extractions UNION SELECT paper_id FROM corrections"
+        for row in db.execute(f"SELECT * FROM papers WHERE id IN ({derived})"):
             derive(store, paper_from_row(row))
         store.set_meta("naming_version", NAMING_VERSION)
 
