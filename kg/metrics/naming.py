@@ -1,0 +1,91 @@
+"""From an effect's wording to its metric. Spelling decides, never similarity: BLEU is not ROUGE."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from kg.metrics.catalogue import Aspect, Entry, Metric, catalogue
+from kg.metrics.spelling import plain_words, singular
+
+_UNITS = "score|point|value|metric|measure|result|level|percentage|percent"
+_CHANGES = "reduction|improvement|gain|increase|decrease|drop|degradation|saving|boost"
+_FILLERS = (
+    "the|a|an|its|their|our|overall|average|averaged|avg|mean|total|absolute|relative|maximum|median|test"
+    "|final|additional|extra|model|system|better|higher|lower|fewer|less|more|(?:number|amount|level) of"
+)
+_NOISE = re.compile(rf"^(?:(?:{_FILLERS}|(?:{_CHANGES}) (?:in|of)) )+|(?: (?:{_UNITS}|{_CHANGES}))+$")
+_PREPOSITION = re.compile(r" (?:of|with|in|on|for|to|between|towards?|against|across|over|under) ")
+_ABBREVIATION = re.compile(r"\(\s*[^\s()]+\s*\)")
+# After another score these only say how it is counted: "ROUGE-1 F1", "F1 accuracy".
+_YIELDING = {"F1", "accuracy"}
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A known metric in a list of words."""
+
+    entry: Entry
+    metric: Metric
+    start: int
+    end: int
+
+
+def find_metrics(words: list[str]) -> list[Mention]:
+    """The known metrics among plain words, in reading order, without those inside a longer one."""
+    text = " ".join(map(singular, words))
+    found = []
+    for entry in catalogue():
+        for match in entry.pattern.finditer(text):
+            start = text.count(" ", 0, match.start())
+            metric = replace(entry.metric, name=match.expand(entry.metric.name))
+            found.append(Mention(entry, metric, start, start + len(match[0].split())))
+    kept: list[Mention] = []
+    for mention in sorted(found, key=lambda each: (each.start, -each.end)):
+        if not kept or mention.end > kept[-1].end:
+            kept.append(mention)
+    return kept
+
+
+def _head(words: list[str]) -> Mention | None:
+    """The metric that a phrase is about: English puts it last, before any preposition."""
+    mentions = find_metrics(words)
+    text = " ".join(words)
+    if preposition := _PREPOSITION.search(text):
+        stop = len(text[: preposition.start()].split())
+        mentions = [each for each in mentions if each.start < stop] or mentions
+    mentions = [each for each in mentions if each.metric.aspect is not Aspect.GENERIC] or mentions
+    if len(mentions) > 1:
+        before, last = mentions[-2:]
+        if last.metric.name in _YIELDING and before.metric.aspect is Aspect.SCORE:
+            return before
+    return mentions[-1] if mentions else None
+
+
+def _without_noise(words: list[str]) -> str:
+    return _NOISE.sub("", " ".join(map(singular, words)))
+
+
+@lru_cache(maxsize=50_000)
+def name_metric(effect: str) -> Metric:
+    """An effect's metric. One that is not in the catalogue is named by its own words, tidied."""
+    words = plain_words(effect)
+    if len(words) > 1 and words[-1] == "loss":  # "accuracy loss" is a change, "training loss" a metric
+        rest = name_metric(" ".join(words[:-1]))
+        if rest.higher_is_better and rest.is_known:
+            return rest
+    tidied = _without_noise(plain_words(_ABBREVIATION.sub(" ", effect)) or words)
+    head = _head(words)
+    if head is None:
+        if re.fullmatch(_UNITS, tidied):
+            return name_metric("performance")
+        return Metric(tidied or " ".join(effect.split()))
+    if not head.entry.keeps_modifiers:
+        return head.metric
+    following = _without_noise(["_", *words[head.end :]]).split()[1:]
+    if following and not _PREPOSITION.match(f" {following[0]} ") and not _ABBREVIATION.search(effect):
+        return Metric(tidied)  # "error detection" is no kind of error
+    modifiers = _NOISE.sub("", " ".join([*map(singular, words[: head.start]), "_"])).removesuffix("_")
+    if not modifiers:
+        return name_metric("model size") if head.metric.name == "size" else head.metric
+    base = head.metric
+    return replace(base, name=modifiers + base.name, broader=(base.name, *base.broader))
