@@ -17,7 +17,6 @@ from kg.errors import InputError, SourceError
 from kg.progress import SILENT, Advance, Progress
 
 _T = TypeVar("_T")
-_PASSING_STATUSES = frozenset({408, 429, 500, 502, 503, 504})
 _CHUNK_BYTES = 1 << 16
 _LARGEST_REPLY_BYTES = 100 << 20
 _SLOWEST_BYTES_PER_SECOND = 1000
@@ -32,6 +31,8 @@ class Patience:
     silent_seconds: float = 30
     first_wait_seconds: float = 1
     longest_wait_seconds: float = 30
+    retry_for_seconds: float = 90  # no attempt starts later than this
+    retried_statuses: frozenset[int] = frozenset({408, 429, 500, 502, 503, 504})
 
 
 PATIENT = Patience()
@@ -114,6 +115,7 @@ def _exchange(
             raise InputError(f"{url.rpartition('@')[2]!r} is not an http or https address.") from None
         settings = session.merge_environment_settings(url, {}, True, None, None)
         timeout = (patience.connect_seconds, patience.silent_seconds)
+        deadline = time.monotonic() + patience.retry_for_seconds
         for attempt in range(patience.attempts):
             wait = patience.first_wait_seconds * 2**attempt
             try:
@@ -124,14 +126,16 @@ def _exchange(
                     if status < 300 or status == 304:
                         return read(response)
                     failure = HttpError(url, f"answered {status}", status, _body(response, patience))
-                    if status not in _PASSING_STATUSES:
+                    if status not in patience.retried_statuses:
                         raise failure
                     if (asked := response.headers.get("Retry-After", "")).isdecimal():
                         wait = max(wait, int(asked))
             except (requests.RequestException, urllib3.exceptions.HTTPError, CutReplyError) as error:
                 failure = HttpError(url, _problem(error))
-            if attempt + 1 < patience.attempts:
-                time.sleep(min(wait, patience.longest_wait_seconds))
+            wait = min(wait, patience.longest_wait_seconds)
+            if attempt + 1 == patience.attempts or time.monotonic() + wait > deadline:
+                break
+            time.sleep(wait)
     raise failure
 
 
@@ -144,7 +148,7 @@ def fetch(
     headers: Mapping[str, str] | None = None,
     patience: Patience = PATIENT,
 ) -> _T:
-    """GET an address, or POST JSON to it, and parse the reply. One that raises ValueError is fetched again."""
+    """GET an address, or POST JSON to it, and parse the reply. After a ValueError it is fetched again."""
 
     def read(response: requests.Response) -> _T:
         try:
@@ -185,7 +189,9 @@ def download(
         length = response.headers.get("Content-Length", "")
         known = length.isdecimal() and "Content-Encoding" not in response.headers
         if response.status_code != 304:
-            with progress.stage(f"Downloading {target.name}", int(length) >> 10 if known else None, "kB") as tick:
+            with progress.stage(
+                f"Downloading {target.name}", int(length) >> 10 if known else None, "kB"
+            ) as tick:
                 shown = 0
 
                 def advance(size: int) -> None:

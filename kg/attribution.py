@@ -1,9 +1,10 @@
-"""Credit that a source's licence asks for wherever its data is shown."""
+"""The names of the sources, and the credit that a licence asks for wherever its data is shown."""
 
 from collections.abc import Iterable
 
 from kg.records import Paper
 
+ANTHOLOGY = "anthology"
 SEMANTIC_SCHOLAR = "semantic-scholar"
 SEMANTIC_SCHOLAR_CREDIT = "Includes data from Semantic Scholar (https://www.semanticscholar.org)."
 

@@ -1,17 +1,20 @@
 """Papers from one collection file of the Anthology, in either of its schemas."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import IO
 
 from lxml import etree
 
 from ingest.screening import FRONT_MATTER, REMOVED, RETRACTED, screen
 from ingest.text import plain_text, tex_to_text
+from kg.attribution import ANTHOLOGY
 from kg.errors import InputError
 from kg.records import Paper, Skipped
 
-SOURCE = "anthology"
+SOURCE = ANTHOLOGY
+
+VolumeFilter = Callable[[int | None, tuple[str, ...]], bool]
 
 
 def anthology_id(collection: str, volume: str, paper: str) -> str:
@@ -40,9 +43,12 @@ def _text(parent: etree._Element, path: str) -> str:
     return "" if element is None else plain_text(_flatten(element))
 
 
-def _read_volume(collection: str, volume: etree._Element) -> Iterator[Paper | Skipped]:
-    year = _text(volume, "meta/year")
+def _read_volume(collection: str, volume: etree._Element, wanted: VolumeFilter) -> Iterator[Paper | Skipped]:
+    digits = _text(volume, "meta/year")
+    year = int(digits) if re.fullmatch(r"[0-9]{4}", digits) else None
     venues = tuple(venue.text.strip().lower() for venue in volume.iterfind("meta/venue") if venue.text)
+    if not wanted(year, venues):
+        return
     published_in = _text(volume, "meta/journal-title") or _text(volume, "meta/booktitle")
     for entry in volume.iterchildren("frontmatter", "paper"):
         acl_id = anthology_id(collection, volume.get("id", ""), entry.get("id", "0"))
@@ -50,7 +56,7 @@ def _read_volume(collection: str, volume: etree._Element) -> Iterator[Paper | Sk
             id=acl_id,
             title=_text(entry, "title"),
             abstract=_text(entry, "abstract"),
-            year=int(year) if re.fullmatch(r"[0-9]{4}", year) else None,
+            year=year,
             url=f"https://aclanthology.org/{acl_id}",
             authors=tuple(
                 ", ".join(filter(None, (_text(author, "last"), _text(author, "first"))))
@@ -73,8 +79,10 @@ def _read_volume(collection: str, volume: etree._Element) -> Iterator[Paper | Sk
             yield screen(paper, acl_id)
 
 
-def read_collection(stream: IO[bytes], name: str) -> Iterator[Paper | Skipped]:
-    """Every entry of a collection file, as a paper or with the reason for skipping it."""
+def read_collection(
+    stream: IO[bytes], name: str, wanted: VolumeFilter = lambda year, venues: True
+) -> Iterator[Paper | Skipped]:
+    """Every entry of a file's wanted volumes, as a paper or with the reason for skipping it."""
     parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False)
     try:
         root = etree.parse(stream, parser).getroot()
@@ -85,6 +93,6 @@ def read_collection(stream: IO[bytes], name: str) -> Iterator[Paper | Skipped]:
         raise InputError(f"{name} is not an Anthology file: its root is not a <collection> with an id.")
     for volume in root.iterfind("volume"):
         try:
-            yield from _read_volume(collection, volume)
+            yield from _read_volume(collection, volume, wanted)
         except ValueError as error:
             raise InputError(f"{name} has a volume or paper whose id is not a number: {error}.") from error

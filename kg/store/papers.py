@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterable
-from dataclasses import asdict, fields
+from dataclasses import fields
 
 from kg.records import Paper, text_hash
 from kg.store.database import Store
@@ -24,16 +24,20 @@ def paper_from_row(row: sqlite3.Row) -> Paper:
     return Paper(**values)
 
 
+def paper_values(paper: Paper) -> dict[str, object]:
+    return {name: getattr(paper, name) for name in _FIELDS}
+
+
 def get_paper(store: Store, paper_id: str) -> Paper | None:
     row = store.db.execute("SELECT * FROM papers WHERE id = ?", (paper_id,)).fetchone()
     return paper_from_row(row) if row else None
 
 
 def save_papers(store: Store, papers: Iterable[Paper]) -> None:
-    """Add or update papers by id. An unchanged paper leaves the revision as it is."""
+    """Add or update papers by id, with no merging. An unchanged paper leaves the revision as it is."""
     with store.transaction() as db:
         for paper in papers:
-            row = asdict(paper) | {
+            row = paper_values(paper) | {
                 "authors": json.dumps(paper.authors),
                 "venues": json.dumps(paper.venues),
                 "text_hash": text_hash(paper.title, paper.abstract),

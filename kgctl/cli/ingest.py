@@ -1,3 +1,183 @@
+"""The `ingest` and `extract` commands."""
+
+import sys
+from dataclasses import asdict
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
 import typer
 
+from kg.errors import InputError
+from kgctl.cli.common import DeviceOption, Format, FormatOption, HomeOption, print_json
+
+if TYPE_CHECKING:
+    from kgctl.jobs.ingest_summary import IngestSummary
+
 app = typer.Typer()
+
+ModelsOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--models", envvar="KGCTL_MODELS", metavar="DIR", help="Weights to use before the shipped ones."
+    ),
+]
+
+
+class ExtractFormat(StrEnum):
+    JSONL = "jsonl"
+    JSON = "json"
+
+
+def _read_ids(path: str) -> list[str]:
+    content = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
+    encoding = "utf-16" if content.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig"
+    lines = (line.strip() for line in content.decode(encoding, errors="replace").splitlines())
+    ids = [line for line in lines if line and not line.startswith("#")]
+    if not ids:
+        raise InputError(f"{path} holds no ids.", "Write one id a line.")
+    return ids
+
+
+def _refuse(source: str, **options: object) -> None:
+    for name, value in options.items():
+        if value is not None:
+            raise InputError(
+                f"--{name.replace('_', '-')} doesn't apply to {source}.", "Ingest one source at a time."
+            )
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _summary_lines(summary: "IngestSummary") -> list[str]:
+    fates = [
+        (summary.added, "stored as new papers"),
+        (summary.updated, "updated"),
+        (summary.unchanged, "already stored"),
+        (summary.merged, "merged with another record of the same paper"),
+        *((skip.count, f"skipped: {skip.reason}") for skip in summary.skipped),
+    ]
+    width = len(f"{summary.records:,}") + 2
+    lines = [f"Read {_counted(summary.records, 'record')}{':' if summary.records else '.'}"]
+    lines += [f"{count:>{width},} {fate}" for count, fate in fates if count]
+    if summary.removed:
+        lines.append(f"Removed {_counted(summary.removed, 'withdrawn paper')} from the store.")
+    if summary.extracted:
+        found, read = _counted(summary.mechanisms, "mechanism"), _counted(summary.extracted, "paper")
+        lines.append(f"Extracted {found} from {read}.")
+    else:
+        lines.append("Nothing new to extract.")
+    if summary.attribution:
+        lines.append(f"{summary.attribution} It gave {_counted(summary.from_semantic_scholar, 'abstract')}.")
+    return lines
+
+
+@app.command()
+def ingest(
+    files: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[FILE]...", help="Your own library: files, folders, or - for stdin."),
+    ] = None,
+    year: Annotated[
+        str | None, typer.Option(metavar="YEARS", help="A year or a range: 2021, 2019-2021.")
+    ] = None,
+    venue: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A venue such as acl. Repeat it for several.")
+    ] = None,
+    limit: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Stop after this many papers.")
+    ] = None,
+    anthology: Annotated[
+        str | None,
+        typer.Option(
+            metavar="DIR|URL", help="A folder or mirror of the Anthology's XML. Also KGCTL_ANTHOLOGY."
+        ),
+    ] = None,
+    fill_abstracts: Annotated[
+        bool | None,
+        typer.Option(
+            "--fill-abstracts/--no-fill-abstracts",
+            help="Ask Semantic Scholar for abstracts that the Anthology lacks. On, unless that is a folder.",
+        ),
+    ] = None,
+    s2: Annotated[str | None, typer.Option("--s2", metavar="QUERY", help="Search Semantic Scholar.")] = None,
+    s2_id: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--s2-id", metavar="ID", help="Fetch an ACL, DOI, arXiv or corpus id. Repeat it for several."
+        ),
+    ] = None,
+    s2_ids: Annotated[
+        str | None, typer.Option("--s2-ids", metavar="FILE", help="Fetch the ids in a file, one a line.")
+    ] = None,
+    collection: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Tag these papers, for `ask`.")
+    ] = None,
+    device: DeviceOption = "auto",
+    models: ModelsOption = None,
+    output_format: FormatOption = Format.TEXT,
+    home: HomeOption = None,
+) -> None:
+    """Add papers from the ACL Anthology, Semantic Scholar or your own files.
+
+    Stop it at any time: the same command carries on, and reads no abstract twice.
+    """
+    from kgctl.cli.terminal import TerminalProgress, printable
+    from kgctl.jobs import ingest as jobs
+
+    progress = TerminalProgress()
+    shared: dict[str, Any] = {"limit": limit, "collection": collection, "device": device, "models": models}
+    shared |= {"home": home, "progress": progress}
+    anthology_options = {"anthology": anthology, "fill_abstracts": fill_abstracts}
+    try:
+        if files:
+            _refuse("files", year=year, venue=venue, s2=s2, s2_id=s2_id, s2_ids=s2_ids, **anthology_options)
+            summary = jobs.ingest_files(files, **shared)
+        elif s2 is not None or s2_id or s2_ids:
+            _refuse("Semantic Scholar", **anthology_options)
+            ids = [*(s2_id or ()), *(_read_ids(s2_ids) if s2_ids else ())] or None
+            summary = jobs.ingest_semantic_scholar(s2, ids=ids, year=year, venue=venue, **shared)
+        elif year is not None or venue:
+            summary = jobs.ingest_anthology(
+                year, venue=venue, anthology=anthology, fill_abstracts=fill_abstracts, **shared
+            )
+        else:
+            raise InputError(
+                "Nothing to ingest is named.", "Give --year 2021, --venue, --s2 QUERY or a file."
+            )
+    except KeyboardInterrupt:
+        progress.note("Stopped. Finished batches are kept, and the same command carries on.")
+        raise typer.Exit(130) from None
+    if output_format is Format.JSON:
+        skipped = {skip.reason: skip.count for skip in summary.skipped}
+        print_json(asdict(summary) | {"skipped": skipped, "attribution": summary.attribution})
+    else:
+        typer.echo(printable("\n".join(_summary_lines(summary))))
+
+
+@app.command()
+def extract(
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Files, folders, or - for stdin.")],
+    output_format: Annotated[
+        ExtractFormat, typer.Option("--format", help="One paper a line, or one array.")
+    ] = ExtractFormat.JSONL,
+    device: DeviceOption = "auto",
+    models: ModelsOption = None,
+    home: HomeOption = None,
+) -> None:
+    """Run the models over files and print the results. Stores nothing."""
+    from kg.serialise import extraction_json
+    from kgctl.cli.terminal import TerminalProgress
+    from kgctl.jobs import extract as jobs
+
+    papers = map(
+        extraction_json, jobs.extract(files, device=device, models=models, progress=TerminalProgress())
+    )
+    if output_format is ExtractFormat.JSON:
+        print_json(list(papers))
+        return
+    for paper in papers:
+        print_json(paper, indent=None)
+        sys.stdout.flush()

@@ -18,3 +18,31 @@ CREATE TABLE papers (
     source TEXT NOT NULL,
     text_hash TEXT NOT NULL -- of title and abstract
 );
+
+-- What each source said of a paper. A row of `papers` is the merge of its records.
+CREATE TABLE records (
+    number INTEGER PRIMARY KEY,
+    own_id TEXT NOT NULL, -- the id that its source gave it
+    origin TEXT NOT NULL, -- a service's name or a file's path
+    content TEXT NOT NULL, -- JSON object
+    withdrawn TEXT, -- the reason, if the paper was retracted or removed
+    collections TEXT NOT NULL, -- JSON array
+    paper_id TEXT REFERENCES papers (id) ON DELETE CASCADE ON UPDATE CASCADE -- null with no abstract yet
+);
+CREATE INDEX records_by_own_id ON records (own_id);
+CREATE INDEX records_by_paper ON records (paper_id);
+
+-- Records that share a key (a hash of a DOI, of a title and author...) are merged or told apart together.
+CREATE TABLE record_keys (
+    key INTEGER NOT NULL,
+    record INTEGER NOT NULL REFERENCES records (number) ON DELETE CASCADE,
+    PRIMARY KEY (key, record)
+) WITHOUT ROWID;
+CREATE INDEX keys_by_record ON record_keys (record);
+
+CREATE TABLE paper_collections (
+    paper_id TEXT NOT NULL REFERENCES papers (id) ON DELETE CASCADE ON UPDATE CASCADE,
+    collection TEXT NOT NULL,
+    PRIMARY KEY (paper_id, collection)
+) WITHOUT ROWID;
+CREATE INDEX papers_by_collection ON paper_collections (collection);

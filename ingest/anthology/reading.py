@@ -1,0 +1,111 @@
+"""The papers of some years and venues, or of some ids, from as few files as will do."""
+
+import difflib
+import os
+import re
+from collections.abc import Collection, Iterable, Iterator
+
+from ingest.anthology.archives import Archive, open_archive
+from ingest.anthology.names import (
+    FIRST_YEAR_BY_VENUE,
+    NAME,
+    VENUES_IN_SEVERAL_FILES,
+    collection_of,
+    likely_years,
+    named_year,
+)
+from ingest.anthology.parse import VolumeFilter, read_collection
+from kg.errors import InputError
+from kg.progress import SILENT, Progress
+from kg.records import Paper, Skipped
+
+
+def _has_own_file(archive: Archive, year: int, venue: str) -> bool:
+    name = f"{year}.{venue}"
+    if year < FIRST_YEAR_BY_VENUE or name in VENUES_IN_SEVERAL_FILES or not NAME.fullmatch(name):
+        return False
+    path = archive.file(name)
+    return (
+        path is not None and re.search(rb"<venue>\s*%b\s*<" % venue.encode(), path.read_bytes()) is not None
+    )
+
+
+def _files_needed(archive: Archive, years: Collection[int], venues: Collection[str]) -> list[str]:
+    if not archive.is_remote:
+        # Looking costs little here, so a stray volume is found even if it is not a known one.
+        near = {year + step for year in years for step in (-1, 0, 1)}
+        return [name for name in archive.names() if not years or named_year(name) in near]
+    needed: set[str] = set()
+    for year in years or {named_year(name) for name in archive.names()}:
+        if venues and all(_has_own_file(archive, year, venue) for venue in venues):
+            needed.update(f"{year}.{venue}" for venue in venues)
+        else:
+            needed.update(name for name in archive.names() if year in likely_years(name))
+    return sorted(needed)
+
+
+def _read_files(
+    archive: Archive, names: list[str], wanted: VolumeFilter, progress: Progress
+) -> Iterator[Paper | Skipped]:
+    """A broken file is reported at the end, so that it doesn't hold back the others."""
+    faults = []
+    with progress.stage("Reading the Anthology", len(names), "files") as advance:
+        for name in names:
+            if path := archive.file(name):
+                try:
+                    with path.open("rb") as stream:
+                        yield from read_collection(stream, f"{archive.location}/{path.name}", wanted)
+                except InputError as fault:
+                    archive.distrust(name)
+                    faults.append(fault.cause)
+            advance(1)
+    if faults:
+        raise InputError(
+            " ".join(faults), "Replace or remove what is broken, and run the same command again."
+        )
+
+
+def read_anthology(
+    archive: Archive, years: Collection[int] = (), venues: Collection[str] = (), progress: Progress = SILENT
+) -> Iterator[Paper | Skipped]:
+    """Every entry of the volumes in any of these years and venues. An empty choice means all."""
+    venues = {venue.strip().lower() for venue in venues}
+    on_offer: set[str] = set()
+
+    def wanted(year: int | None, own_venues: tuple[str, ...]) -> bool:
+        if years and year not in years:
+            return False
+        on_offer.update(own_venues)
+        return not venues or not venues.isdisjoint(own_venues)
+
+    found = False
+    for entry in _read_files(archive, _files_needed(archive, years, venues), wanted, progress):
+        found = True
+        yield entry
+    when = f" in {'-'.join(map(str, sorted({min(years), max(years)})))}" if years else ""
+    if not found and not on_offer:
+        held = [named_year(name) for name in archive.names()]
+        raise InputError(
+            f"{archive.location} has no papers{when}.", f"Its files are from {min(held)} to {max(held)}."
+        )
+    if missing := sorted(venues - on_offer):
+        alike = difflib.get_close_matches(missing[0], on_offer, n=5)
+        cause = f"The Anthology has no venue {', '.join(map(repr, missing))}{when}."
+        fix = (
+            f"Did you mean {', '.join(alike)}?" if alike else "Venues are short names such as acl and emnlp."
+        )
+        if not found:
+            raise InputError(cause, fix)
+        progress.warn(f"{cause} {fix}")
+
+
+def papers_by_id(
+    ids: Iterable[str], location: str | os.PathLike[str] | None = None, progress: Progress = SILENT
+) -> Iterator[Paper]:
+    """The papers that have these ids and a usable abstract, in the order of their files."""
+    wanted = set(ids)
+    archive = open_archive(location, progress)
+    names = sorted(name for name in set(map(collection_of, wanted)) if NAME.fullmatch(name))
+    for entry in _read_files(archive, names, lambda year, venues: True, progress):
+        if isinstance(entry, Paper) and entry.id in wanted:
+            yield entry

@@ -1,0 +1,66 @@
+"""The service's records as papers. Any field may be null or absent."""
+
+from collections.abc import Mapping
+
+from ingest.screening import screen
+from ingest.text import plain_text
+from kg.attribution import SEMANTIC_SCHOLAR
+from kg.records import Paper, Skipped
+
+UNREADABLE = "unreadable record from Semantic Scholar"
+_PARTICLES = frozenset({"van", "von", "de", "der", "den", "di", "da", "del", "du", "le", "la", "dos"})
+
+
+def _text(value: object) -> str:
+    return plain_text(value) if isinstance(value, str) else ""
+
+
+def _identifier(value: object) -> str | None:
+    text = str(value).strip() if isinstance(value, str | int) else ""
+    return text if text and text.isprintable() else None
+
+
+def _last_name_first(name: str) -> str:
+    words = name.split()
+    if "," in name or len(words) < 2:
+        return name
+    split = len(words) - 1
+    while split > 1 and words[split - 1] in _PARTICLES:
+        split -= 1
+    return f"{' '.join(words[split:])}, {' '.join(words[:split])}"
+
+
+def read_record(record: object, where: str, asked_ids: Mapping[str, str] | None = None) -> Paper | Skipped:
+    """`asked_ids` are the external ids that led to it. They win over its own, which may be aliases."""
+    if not isinstance(record, dict):
+        return Skipped(UNREADABLE, where)
+    external = record.get("externalIds")
+    ids = {**(external if isinstance(external, dict) else {}), **(asked_ids or {})}
+    acl_id, doi = _identifier(ids.get("ACL")), _identifier(ids.get("DOI"))
+    corpus_id = _identifier(ids.get("CorpusId") or record.get("corpusId"))
+    own_hash = _identifier(record.get("paperId"))
+    paper_id = acl_id or (corpus_id and f"CorpusId:{corpus_id}") or own_hash
+    if not paper_id:
+        return Skipped(UNREADABLE, where)
+    authors, year, venue = record.get("authors"), record.get("year"), _text(record.get("venue"))
+    names = (
+        [_text(each.get("name")) for each in authors if isinstance(each, dict)]
+        if isinstance(authors, list)
+        else []
+    )
+    paper = Paper(
+        id=paper_id,
+        abstract=_text(record.get("abstract")),
+        title=_text(record.get("title")),
+        year=year if isinstance(year, int) and 1000 <= year <= 9999 else None,
+        url=_identifier(record.get("url"))
+        or (own_hash and f"https://www.semanticscholar.org/paper/{own_hash}"),
+        authors=tuple(_last_name_first(name) for name in names if name),
+        venues=(venue.lower(),) if venue else (),
+        published_in=venue or None,
+        acl_id=acl_id,
+        doi=doi and doi.lower(),
+        arxiv_id=_identifier(ids.get("ArXiv")),
+        source=SEMANTIC_SCHOLAR,
+    )
+    return screen(paper, paper_id)

@@ -1,0 +1,165 @@
+"""A source's record of a paper, and the keys by which it meets the others."""
+
+import hashlib
+import re
+import unicodedata
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from kg.attribution import ANTHOLOGY, SEMANTIC_SCHOLAR
+from kg.records import Paper, text_hash
+
+# arXiv, SSRN, Research Square, Preprints.org, TechRxiv, and bioRxiv, which shares its prefix with journals.
+_PREPRINT_DOI = re.compile(r"10\.(?:48550/|2139/|21203/|20944/|36227/|1101/[0-9])")
+_ARXIV_DOI = re.compile(r"10\.48550/arxiv\.(.+)")
+_ANTHOLOGY_DOI = re.compile(r"10\.(?:18653|3115)/v1/(.+)")
+_PREPRINT_SERVER = re.compile(r"(?:arxiv|biorxiv|medrxiv|corr)\b", re.IGNORECASE)
+_TELLING_APART = re.compile(r"~[0-9a-f]{8}$")
+_PLAIN_LETTERS = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ı": "i", "æ": "ae"})
+_AUTHORS_IN_KEYS = 3
+
+
+def _words(text: str) -> list[str]:
+    if not text.isascii():
+        letters = unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN_LETTERS)
+        text = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return re.findall(r"(?:[^\W_]|\+)+", text.lower())
+
+
+def _surname_and_initial(author: str) -> tuple[str, str]:
+    """Only a surname's last word counts, since sources disagree on where "van der Berg" starts."""
+    last, comma, first = author.partition(",")
+    surname, given = _words(last), _words(first)
+    if not comma:
+        given = surname[:-1]
+    return (surname[-1] if surname else "", given[0][0] if given else "")
+
+
+@dataclass(frozen=True)
+class Record:
+    paper: Paper  # its abstract is empty unless it is usable
+    origin: str  # a service's name or a file's path
+    withdrawn: str | None = None
+    collections: tuple[str, ...] = ()
+
+    @cached_property
+    def title(self) -> str:
+        return "".join(_words(self.paper.title))
+
+    @cached_property
+    def authors(self) -> list[tuple[str, str]]:
+        names = map(_surname_and_initial, self.paper.authors)
+        return [name for name in names if name[0] not in ("", "others", "al", "anonymous")]
+
+    @cached_property
+    def acl_id(self) -> str | None:
+        in_doi = _ANTHOLOGY_DOI.fullmatch(self.doi or "")
+        return (self.paper.acl_id or "").lower() or (in_doi[1] if in_doi else None)
+
+    @property
+    def doi(self) -> str | None:
+        return (self.paper.doi or "").lower() or None
+
+    @property
+    def published_doi(self) -> str | None:
+        return None if _PREPRINT_DOI.match(self.doi or "") else self.doi
+
+    @property
+    def arxiv_id(self) -> str | None:
+        in_doi = _ARXIV_DOI.fullmatch(self.doi or "")
+        return re.sub(r"v[0-9]+$", "", (self.paper.arxiv_id or (in_doi[1] if in_doi else "")).lower()) or None
+
+    @property
+    def is_from_anthology(self) -> bool:
+        return self.origin == ANTHOLOGY
+
+    @property
+    def is_users_own(self) -> bool:
+        return not self.is_from_anthology and self.paper.source != SEMANTIC_SCHOLAR
+
+    @property
+    def is_preprint(self) -> bool:
+        if self.acl_id:
+            return False
+        place = self.paper.published_in
+        if place and not _PREPRINT_SERVER.match(place):
+            return False
+        return not self.published_doi and bool(place or self.arxiv_id or self.doi)
+
+    @cached_property
+    def rank(self) -> tuple[object, ...]:
+        """The best record sorts first. It depends on content alone, never on when or whence it came."""
+        paper = self.paper
+        return (
+            not self.is_from_anthology,
+            self.is_preprint,
+            not (self.acl_id or self.published_doi),
+            bool(self.arxiv_id),  # an arXiv record may carry the published DOI beside its own text
+            not self.is_users_own,
+            not paper.published_in,
+            -len(paper.abstract),
+            paper.id,
+            repr(paper),
+        )
+
+    @cached_property
+    def identifiers(self) -> list[str]:
+        """Keys that prove two records to be of one paper."""
+        corpus_id = self.paper.id.lower() if self.paper.id.lower().startswith("corpusid:") else None
+        named = {"acl": self.acl_id, "doi": self.doi, "arxiv": self.arxiv_id, "s2": corpus_id}
+        return [f"{kind} {value}" for kind, value in named.items() if value]
+
+    @cached_property
+    def likenesses(self) -> list[str]:
+        """Keys that suggest it, unless the authors or the identifiers disagree."""
+        own_id, title = self.paper.id, self.title
+        keys = [f"author {title} {name}" for name, _ in self.authors[:_AUTHORS_IN_KEYS]] if title else []
+        if self.paper.abstract:
+            text = text_hash(*self.paper.abstract.casefold().split())
+            keys.append(f"text {title} {text}" if title else f"untitled {own_id} {text}")
+        return [*keys, f"own {title} {own_id}"] if title else keys
+
+    @cached_property
+    def keys(self) -> set[int]:
+        """Shared with every record that could join this one, or compete with it for an id."""
+        keys = [*self.identifiers, *self.likenesses, f"id {_TELLING_APART.sub('', self.paper.id)}"]
+        return {int.from_bytes(hashlib.sha256(key.encode()).digest()[:8], signed=True) for key in keys}
+
+    def may_share_authors(self, other: "Record") -> bool:
+        """Whether most of the shorter list of authors is in the longer. An unknown list fits any."""
+        few, many = sorted((self.authors, other.authors), key=lambda names: (len(names), names))
+        shared = sum(
+            any(
+                name == name2 and (initial == initial2 or not initial or not initial2)
+                for name2, initial2 in many
+            )
+            for name, initial in few
+        )
+        return not few or 2 * shared > len(few)
+
+    def revises(self, old: "Record") -> bool:
+        """Whether this is a newer state of a record with the same id, and not another use of that id."""
+        if self.is_from_anthology or old.is_from_anthology:
+            return self.is_from_anthology and old.is_from_anthology
+        if self.origin == old.origin == SEMANTIC_SCHOLAR:
+            return True
+        same_title = self.title == old.title and self.may_share_authors(old)
+        if self.origin == old.origin:
+            same_text = bool(self.paper.abstract) and self.paper.abstract == old.paper.abstract
+            shared_id = not set(self.identifiers).isdisjoint(old.identifiers)
+            return same_title or same_text or shared_id
+        # From another file it takes an id of the user's own making, and no difference but the abstract.
+        paper = self.paper
+        given_ids = (paper.citation_key, paper.acl_id, paper.doi, paper.arxiv_id)
+        is_own_id = self.is_users_own and not any(given and given in paper.id for given in given_ids)
+        return bool(self.title) and is_own_id and replace(old.paper, abstract=paper.abstract) == paper
+
+    def after(self, old: "Record") -> "Record":
+        """This record in the place of an older one. An absent abstract never replaces one that is held."""
+        paper = self.paper
+        if old.paper.abstract and not paper.abstract:
+            paper = replace(paper, abstract=old.paper.abstract, source=old.paper.source)
+        collections = tuple(sorted({*old.collections, *self.collections}))
+        if old.withdrawn and self.origin != old.origin:  # only the source of a retraction can lift it
+            return Record(paper, old.origin, old.withdrawn, collections)
+        return Record(paper, self.origin, self.withdrawn, collections)

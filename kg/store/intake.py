@@ -1,0 +1,117 @@
+"""One ingest's writes: its records, what became of each, and which of its papers await the models."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from kg.merging.records import Record
+from kg.records import Paper
+from kg.store.database import Store
+from kg.store.papers import paper_from_row
+from kg.store.records import StoredRecord, records_with_id, write_record
+from kg.store.settling import settle
+
+_UNREAD = """
+    FROM intake_papers AS mine JOIN papers USING (id)
+    WHERE NOT EXISTS (
+        SELECT 1 FROM extractions
+        WHERE paper_id = papers.id AND text_hash = papers.text_hash AND models = :models
+    )
+"""
+
+
+class Fate(StrEnum):
+    ADDED = "added"
+    UPDATED = "updated"
+    UNCHANGED = "unchanged"
+    MERGED = "merged"
+    NO_PAPER = "no paper"  # no record of it has an abstract, or it is withdrawn
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    fate: Fate
+    withdrawn: str | None = None
+    removed_paper: bool = False
+
+
+class Intake:
+    """What it has seen is in temporary tables, so that memory stays flat however long the input."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        with store.snapshot() as db:
+            db.execute("CREATE TEMP TABLE intake_records (number INTEGER PRIMARY KEY)")
+            db.execute("CREATE TEMP TABLE intake_papers (id TEXT PRIMARY KEY) WITHOUT ROWID")
+
+    def _has_seen(self, number: int) -> bool:
+        query = "SELECT 1 FROM intake_records WHERE number = ?"
+        return self._store.db.execute(query, (number,)).fetchone() is not None
+
+    def _earlier_state(self, record: Record) -> StoredRecord | None:
+        namesakes = records_with_id(self._store, record.paper.id)
+        if same := next((old for old in namesakes if old.record.paper == record.paper), None):
+            return same
+        # Two records of one run are peers, whatever their ids: neither is the other's newer state.
+        revised = [old for old in namesakes if record.revises(old.record) and not self._has_seen(old.number)]
+        return min(revised, key=lambda old: old.record.origin != record.origin, default=None)
+
+    def _write(self, record: Record, keys: set[int]) -> tuple[int, Fate]:
+        old = self._earlier_state(record)
+        if old is None:
+            keys |= record.keys
+            return write_record(self._store, record), Fate.MERGED
+        new = record.after(old.record)
+        if self._has_seen(old.number):
+            new = Record(new.paper, old.record.origin, new.withdrawn or old.record.withdrawn, new.collections)
+        if new != old.record:
+            keys |= new.keys | old.record.keys
+            write_record(self._store, new, old.number)
+        same = (new.paper, new.collections) == (old.record.paper, old.record.collections)
+        return old.number, Fate.UNCHANGED if same else Fate.UPDATED
+
+    def add(self, records: Sequence[Record]) -> list[Receipt]:
+        """Store a batch, whole or not at all, and say what became of each record."""
+        with self._store.transaction() as db:
+            keys: set[int] = set()
+            written = []
+            for record in records:
+                number, fate = self._write(record, keys)
+                repeated = not db.execute(
+                    "INSERT OR IGNORE INTO intake_records VALUES (?)", (number,)
+                ).rowcount
+                written.append((number, Fate.MERGED if repeated else fate))
+            works = settle(self._store, keys)
+            work_of = {number: index for index, (work, _) in enumerate(works) for number in work.numbers}
+            ids = [work.paper.id for work, _ in works if work.paper]
+            # A work that gained or lost its paper is credited to the first of its records in this batch.
+            news = {index for index, (work, existed) in enumerate(works) if existed != bool(work.paper)}
+            receipts = []
+            for number, fate in written:
+                index = work_of.get(number)
+                is_news = index in news
+                news -= {index}
+                row = db.execute("SELECT paper_id FROM records WHERE number = ?", (number,)).fetchone()
+                if row[0] is None:
+                    receipts.append(
+                        Receipt(Fate.NO_PAPER, None if index is None else works[index][0].withdrawn, is_news)
+                    )
+                else:
+                    ids.append(row[0])
+                    receipts.append(Receipt(Fate.ADDED if is_news else fate))
+            db.executemany("INSERT OR IGNORE INTO intake_papers VALUES (?)", ((key,) for key in ids))
+        return receipts
+
+    def count_unread(self, models: str) -> int:
+        count: int = self._store.db.execute(f"SELECT count(*) {_UNREAD}", {"models": models}).fetchone()[0]
+        return count
+
+    def unread(self, models: str, size: int) -> Iterator[list[Paper]]:
+        """The papers that these models have not read. A resumed run gets the very chunks that were left."""
+        query = f"SELECT papers.* {_UNREAD} AND mine.id > :after ORDER BY mine.id LIMIT :size"
+        after = ""
+        while rows := self._store.db.execute(
+            query, {"models": models, "after": after, "size": size}
+        ).fetchall():
+            yield [paper_from_row(row) for row in rows]
+            after = rows[-1]["id"]

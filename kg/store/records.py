@@ -1,0 +1,71 @@
+"""Sources' records in the store."""
+
+import json
+import sqlite3
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from kg.attribution import ANTHOLOGY
+from kg.merging.records import Record
+from kg.records import Paper
+from kg.store.database import Store
+from kg.store.papers import paper_values
+
+
+@dataclass(frozen=True, slots=True)
+class StoredRecord:
+    number: int
+    record: Record
+    paper_id: str | None
+
+
+def _from_row(row: sqlite3.Row) -> StoredRecord:
+    content = json.loads(row["content"])
+    paper = Paper(**content | {name: tuple(content[name]) for name in ("authors", "venues")})
+    record = Record(paper, row["origin"], row["withdrawn"], tuple(json.loads(row["collections"])))
+    return StoredRecord(row["number"], record, row["paper_id"])
+
+
+def records_with_id(store: Store, own_id: str) -> list[StoredRecord]:
+    rows = store.db.execute("SELECT * FROM records WHERE own_id = ? ORDER BY number", (own_id,))
+    return [_from_row(row) for row in rows]
+
+
+def held_anthology_paper(store: Store, acl_id: str) -> Paper | None:
+    """The Anthology's record of a paper, if an abstract was found for it earlier."""
+    records = (stored.record for stored in records_with_id(store, acl_id))
+    return next((each.paper for each in records if each.origin == ANTHOLOGY and each.paper.abstract), None)
+
+
+def write_record(store: Store, record: Record, number: int | None = None) -> int:
+    """Add a record, or put it in the place of the one with that number."""
+    content = json.dumps(paper_values(record.paper), ensure_ascii=False)
+    written = store.db.execute(
+        "INSERT INTO records VALUES (?1, ?2, ?3, ?4, ?5, ?6, NULL)"
+        " ON CONFLICT (number) DO UPDATE SET origin = ?3, content = ?4, withdrawn = ?5, collections = ?6",
+        (number, record.paper.id, record.origin, content, record.withdrawn, json.dumps(record.collections)),
+    )
+    if number is None:
+        number = written.lastrowid or 0
+    else:
+        store.db.execute("DELETE FROM record_keys WHERE record = ?", (number,))
+    store.db.executemany("INSERT INTO record_keys VALUES (?, ?)", ((key, number) for key in record.keys))
+    return number
+
+
+def linked_records(store: Store, keys: Iterable[int]) -> dict[int, StoredRecord]:
+    """The records that have any of these keys, and all that are linked to those through further keys."""
+    found: dict[int, StoredRecord] = {}
+    seen = set(keys)
+    frontier = set(seen)
+    while frontier:
+        rows = store.db.execute(
+            "SELECT * FROM records WHERE number IN"
+            " (SELECT record FROM record_keys WHERE key IN (SELECT value FROM json_each(?)))",
+            (json.dumps(list(frontier)),),
+        )
+        new = [_from_row(row) for row in rows if row["number"] not in found]
+        found.update((stored.number, stored) for stored in new)
+        frontier = {key for stored in new for key in stored.record.keys} - seen
+        seen |= frontier
+    return found
