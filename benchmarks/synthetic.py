@@ -39,7 +39,7 @@ _ASPECTS = _words("""retrieval, alignment, ranking, tagging, decoding, transfer,
 _STYLES = _words("""contrastive, adversarial, multi-task, hierarchical, sparse, curriculum, graph-based,
     self-supervised, multilingual, retrieval-augmented, dynamic, latent, iterative, syntax-aware, Bayesian,
     lightweight, prompt-based, recurrent, gated, non-autoregressive""")
-_METHODS = _words("""pre-training, data augmentation, fine-tuning, attention, knowledge distillation, decoding,
+_METHODS = _words("""pre-training, data augmentation, fine-tuning, attention, distillation, decoding,
     back-translation, regularization, pruning, adapters, reranking, sampling, self-training, quantization,
     meta-learning, dropout, ensembling, tokenization, label smoothing, beam search""")
 _BASELINES = _words("strong baselines, BERT, the Transformer, previous work, RoBERTa, an LSTM, T5")

@@ -1,0 +1,4 @@
+"""The store's projection in Neo4j. All Cypher lives in this package.
+
+The driver is slow to import, so `settings`, `records`, `kit` and `answer_query` do without it.
+"""

@@ -1,0 +1,6 @@
+// Draw the newest paper with these words in its title, and all that it reports
+WITH 'translation' AS words
+MATCH (p:Paper) WHERE toLower(p.title) CONTAINS toLower(words) AND EXISTS { (p)-[:REPORTS]->() }
+WITH p ORDER BY coalesce(p.year, 0) DESC, p.id LIMIT 1
+MATCH path = (p)-[:REPORTS]->(:Mechanism)-[:OPERATION|EFFECT|FOR_TASK]->()
+RETURN path

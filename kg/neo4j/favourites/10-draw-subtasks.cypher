@@ -1,0 +1,7 @@
+// Draw the subtasks of a task
+WITH 'Question Answering' AS task
+MATCH (top:Task) WHERE toLower(top.name) = toLower(task)
+MATCH (top)<-[:SUBTASK_OF*0..]-(parent:Task)
+WITH DISTINCT parent
+MATCH path = (parent)<-[:SUBTASK_OF]-(:Task)
+RETURN path LIMIT 200

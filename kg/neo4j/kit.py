@@ -1,0 +1,27 @@
+"""The Browser kit: a graph style, and favourite queries."""
+
+import zipfile
+from pathlib import Path
+
+from kg.errors import InputError
+
+_HERE = Path(__file__).parent
+_FOLDER_IN_BROWSER = "kgctl"
+
+
+def favourites() -> list[Path]:
+    """The Browser names each by its first comment line."""
+    return sorted((_HERE / "favourites").glob("*.cypher"))
+
+
+def write_kit(folder: Path) -> tuple[Path, Path]:
+    style, queries = folder / "kgctl.grass", folder / "kgctl-favourites.zip"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        style.write_bytes((_HERE / style.name).read_bytes())
+        with zipfile.ZipFile(queries, "w") as archive:
+            for path in favourites():
+                archive.writestr(f"{_FOLDER_IN_BROWSER}/{path.name}", path.read_bytes())
+    except OSError as error:
+        raise InputError(f"Can't write to {folder}: {error.strerror}.", "Name another folder.") from error
+    return style, queries

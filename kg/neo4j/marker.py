@@ -1,0 +1,81 @@
+"""The one KgctlSync node, which says whose graph this is and how far it has come."""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, fields
+from typing import Self
+
+import neo4j
+from neo4j.exceptions import IncompleteCommit
+
+from kg.hierarchy import Hierarchy
+from kg.neo4j.records import GraphError
+from kg.neo4j.schema import LAYOUT_VERSION
+from kg.store import Store
+from kg.store.graph import issued
+
+Transaction = neo4j.ManagedTransaction
+UNSWEPT = -1  # the revision of a graph that must be cleared of what is stale before anything is written
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Marker:
+    store_id: str = ""
+    receipt: str = ""  # names the sync that wrote last
+    revision: int = UNSWEPT
+    hierarchy: str = ""
+    layout: int = LAYOUT_VERSION
+
+    @classmethod
+    def read(cls, graph: neo4j.Session) -> Self | None:
+        query = "MATCH (marker:KgctlSync {kgctl_key: 'sync'}) RETURN properties(marker)"
+        for found in graph.execute_read(lambda tx: tx.run(query).value()):
+            return cls(**{field.name: found[field.name] for field in fields(cls) if field.name in found})
+        return None
+
+    def reason_to_rebuild(self, store: Store) -> str | None:
+        """Why the store's log of changes can't bring this graph up to date."""
+        if self.store_id != store.id:
+            return "it held another store's graph"
+        if self.layout != LAYOUT_VERSION:
+            return "another version of kgctl wrote it"
+        if not issued(store, self.receipt) or self.revision > store.revision:
+            return "it was synced from another copy of this store"
+        return "an earlier rebuild was cut short" if self.revision == UNSWEPT else None
+
+    def is_current(self, store: Store, hierarchy: Hierarchy) -> bool:
+        versions_agree = (self.revision, self.hierarchy) == (store.revision, hierarchy.version)
+        return versions_agree and not self.reason_to_rebuild(store)
+
+
+class Writer:
+    """Commits each step together with the marker, so that a sync can stop anywhere and go on later."""
+
+    def __init__(self, graph: neo4j.Session, found: Marker | None) -> None:
+        self.graph = graph
+        self.marker = found or Marker()
+
+    def commit(self, marker: Marker, step: Callable[[Transaction], object] | None = None) -> None:
+        """The step must be idempotent: after a lost connection it may run twice."""
+
+        def work(tx: Transaction) -> None:
+            # The first SET takes the node's lock, so the receipt can't change once it has been read.
+            held = tx.run(
+                "MERGE (marker:KgctlSync {kgctl_key: 'sync'}) SET marker.synced_at = datetime()"
+                " WITH marker WHERE coalesce(marker.receipt, '') IN $receipts"
+                " SET marker += $marker RETURN 1",
+                receipts=[self.marker.receipt, marker.receipt],
+                marker=asdict(marker),
+            ).value()
+            if not held:
+                raise GraphError(
+                    "Another sync or user changed the graph during this sync.",
+                    "Run `kgctl neo4j sync` again.",
+                )
+            if step:
+                step(tx)
+
+        try:
+            self.graph.execute_write(work)
+        except IncompleteCommit:  # the one lost connection that the driver leaves to us
+            self.graph.execute_write(work)
+        self.marker = marker
