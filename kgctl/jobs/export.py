@@ -1,0 +1,90 @@
+"""Exporting the graph, an answer, or the corrected papers as training labels."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from extractors.corpus.labels import labels_json
+from kg.errors import StoreError
+from kg.progress import SILENT, Progress
+from kg.records import Prediction
+from kg.store import Store
+from kg.store.corrections import read_log
+from kg.store.extractions import extracted_by, get_extraction
+from kgctl.home import Home, open_store
+from kgctl.jobs.output import Output, output_path, writing
+from queries.answers import Answer
+from queries.exports import Entry, ExportFormat, select_answer, select_graph, write_export
+from queries.exports.json_lines import json_line
+
+__all__ = ["ExportFormat", "ExportReport", "export", "export_labels", "export_text"]
+
+
+@dataclass(frozen=True, slots=True)
+class ExportReport:
+    papers: int
+    mechanisms: int
+
+
+def _spare_existing_file(store: Store, output: Output) -> None:
+    """A mistyped home must not put an empty export in the place of a good one."""
+    if not store.exists and output_path(output):
+        raise StoreError(f"There is no store in {store.home}.", "Run `kgctl ingest`, or check --home.")
+
+
+def export(
+    output: Output,
+    format: ExportFormat | str | None = None,
+    *,
+    answer: Answer | None = None,
+    home: Home = None,
+    progress: Progress = SILENT,
+) -> ExportReport:
+    """Write an answer, or else the whole graph, to a file or a text stream.
+
+    Without `format`, the file's suffix decides, and a stream gets JSON Lines.
+    """
+    path = output_path(output)
+    chosen = ExportFormat.of_file(path) if path and not format else ExportFormat.named(format or "jsonl")
+    papers = mechanisms = 0
+    with open_store(home) as store, store.snapshot(), progress.stage("Exporting") as advance:
+        _spare_existing_file(store, output)
+        selection = select_graph(store) if answer is None else select_answer(store, answer)
+
+        def counted() -> Iterator[Entry]:
+            nonlocal papers, mechanisms
+            papers = mechanisms = 0  # LaTeX goes through the entries twice
+            for entry in selection.entries():
+                papers += bool(entry.extraction.mechanisms) or chosen is ExportFormat.JSONL
+                mechanisms += len(entry.extraction.mechanisms)
+                advance(1)
+                yield entry
+
+        with writing(output) as out:
+            write_export(replace(selection, entries=counted), chosen, out)
+    return ExportReport(papers, mechanisms)
+
+
+def export_text(format: ExportFormat | str, *, answer: Answer | None = None, home: Home = None) -> str:
+    """What `export` writes, as a string."""
+    out = io.StringIO()
+    export(out, format, answer=answer, home=home)
+    return out.getvalue()
+
+
+def export_labels(output: Output, *, home: Home = None, progress: Progress = SILENT) -> ExportReport:
+    """Each corrected paper as it now stands, in the form that `kgctl train` reads."""
+    papers = mechanisms = 0
+    with open_store(home) as store, store.snapshot():
+        _spare_existing_file(store, output)
+        with writing(output) as out:
+            for paper_id in sorted({logged.paper_id for logged in read_log(store)}):
+                now = get_extraction(store, paper_id)
+                if now is None or extracted_by(store, paper_id) is None:
+                    # Its few claims would teach a model that the rest of the abstract holds none.
+                    progress.warn(f"Left out {paper_id}: the models have not read its abstract yet.")
+                    continue
+                out.write(json_line(labels_json(Prediction(now.paper, now.tasks, now.mechanisms))))
+                papers += 1
+                mechanisms += len(now.mechanisms)
+    return ExportReport(papers, mechanisms)

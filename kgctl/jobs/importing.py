@@ -1,0 +1,95 @@
+"""Importing another home's export, with no model run."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+
+from ingest.files import read_lines
+from kg.attribution import ANTHOLOGY, SEMANTIC_SCHOLAR
+from kg.corrections import change_json
+from kg.merging.records import Record
+from kg.progress import SILENT, Progress
+from kg.records import Paper
+from kg.store import Store
+from kg.store.corrections import changes_to, log_change
+from kg.store.extractions import derive, extracted_by, save_predictions, stored_prediction
+from kg.store.intake import Intake
+from kg.store.papers import get_paper
+from kg.store.records import records_with_id
+from kgctl.home import Home, open_store
+from kgctl.jobs.graph import sync_if_configured
+from queries.exports.shared_papers import SharedPaper, read_shared_paper
+
+_BATCH = 500
+
+
+@dataclass(frozen=True, slots=True)
+class ImportReport:
+    papers: int  # lines read
+    mechanisms: int  # that came with the papers whose text was taken, before corrections
+    corrections: int  # that were new to this home
+    kept_own: int  # papers that this home holds with another abstract, or knows to be retracted
+
+
+def _record(shared: SharedPaper, origin: str) -> Record:
+    paper = shared.prediction.paper
+    # So that a later ingest of the Anthology updates these records, instead of competing with them.
+    is_from_anthology = paper.id == paper.acl_id and paper.source in (ANTHOLOGY, SEMANTIC_SCHOLAR)
+    return Record(paper, ANTHOLOGY if is_from_anthology else origin, collections=shared.collections)
+
+
+def _merged_into(store: Store, given: Paper) -> Paper | None:
+    namesakes = records_with_id(store, given.id)
+    paper_id = next((stored.paper_id for stored in namesakes if stored.record.paper == given), None)
+    return get_paper(store, paper_id) if paper_id else None
+
+
+def _take_corrections(store: Store, paper: Paper, shared: SharedPaper) -> int:
+    held = [change_json(change) for change in changes_to(store, paper.id)] if shared.changes else []
+    new = [change for change in shared.changes if change_json(change) not in held]
+    for change in new:
+        log_change(store, paper.id, change)
+    if new:
+        derive(store, paper)
+    return len(new)
+
+
+def _take_output(store: Store, paper: Paper, shared: SharedPaper) -> None:
+    prediction = replace(shared.prediction, paper=paper)
+    if shared.models and (
+        extracted_by(store, paper.id) != shared.models or stored_prediction(store, paper) != prediction
+    ):
+        save_predictions(store, [prediction], shared.models)
+
+
+def _batches(path: str | Path) -> Iterator[list[SharedPaper]]:
+    papers = (read_shared_paper(line, where) for where, line in read_lines(path))
+    while batch := list(islice(papers, _BATCH)):
+        yield batch
+
+
+def import_graph(
+    path: str | os.PathLike[str], *, home: Home = None, progress: Progress = SILENT
+) -> ImportReport:
+    """Merge a JSON Lines export into a home: all of it or, if any line is bad, none. "-" is stdin."""
+    origin = ascii(str(Path(path).expanduser().resolve()))[1:-1]
+    papers = mechanisms = corrections = kept_own = 0
+    with open_store(home, create=True) as store, store.sole_ingest():
+        intake = Intake(store)
+        with store.transaction(), progress.stage("Importing") as advance:
+            for batch in _batches(os.fspath(path)):
+                intake.add([_record(shared, origin) for shared in batch])
+                for shared in batch:
+                    paper = _merged_into(store, shared.prediction.paper)
+                    if paper and paper.abstract == shared.prediction.paper.abstract:
+                        _take_output(store, paper, shared)
+                        mechanisms += len(shared.prediction.claims)
+                    else:
+                        kept_own += 1
+                    corrections += _take_corrections(store, paper, shared) if paper else 0
+                papers += len(batch)
+                advance(len(batch))
+    sync_if_configured(home=home, progress=progress)
+    return ImportReport(papers, mechanisms, corrections, kept_own)

@@ -1,0 +1,54 @@
+"""JSON Lines: a paper a line, with all that another home needs to rebuild it."""
+
+import json
+from typing import TextIO
+
+from kg.attribution import attribution
+from kg.corrections import change_json, claim_json
+from kg.serialise import Json, extraction_json
+from kg.store import Store
+from kg.store.corrections import changes_to
+from kg.store.extractions import extracted_by, stored_prediction
+from kg.store.lookup import collections_of
+from kg.store.papers import get_paper, paper_values
+from queries.exports.selection import STEERING, Entry, Selection
+
+EXPORT_VERSION = 1
+
+
+def json_line(record: Json) -> str:
+    line = json.dumps(record, ensure_ascii=False)
+    if not line.isascii() or "\x7f" in line:
+        # Escapes keep the text, and keep it from steering a terminal or looking like a line break.
+        line = STEERING.sub(lambda found: json.dumps(found[0])[1:-1].replace("\x7f", "\\u007f"), line)
+        line = line.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
+    return line + "\n"
+
+
+def _record(store: Store, entry: Entry) -> Json:
+    paper = entry.extraction.paper
+    changes = changes_to(store, paper.id)
+    record = extraction_json(entry.extraction) | paper_values(paper)
+    record |= {
+        "collections": collections_of(store, paper.id),
+        "models": extracted_by(store, paper.id),
+        "export_version": EXPORT_VERSION,
+    }
+    if credit := attribution([paper]):
+        record["credit"] = credit
+    if entry.score is not None:
+        record |= {"score": entry.score, "family": entry.family}
+    # `mechanisms` is then not what the models said, which an import needs too.
+    if (changes or entry.score is not None) and get_paper(store, paper.id) == paper:
+        said = stored_prediction(store, paper)
+        record["corrections"] = [change_json(change) for change in changes]
+        record["model_output"] = {
+            "tasks": [{"name": task.name, "score": task.score} for task in said.tasks],
+            "mechanisms": [claim_json(claim) for claim in said.claims],
+        }
+    return record
+
+
+def write_json_lines(selection: Selection, out: TextIO) -> None:
+    for entry in selection.entries():
+        out.write(json_line(_record(selection.store, entry)))

@@ -1,0 +1,40 @@
+"""Markdown: a table with the evidence, and one for each family where an answer is grouped."""
+
+import html
+import re
+from itertools import groupby
+from typing import TextIO
+
+from kg.attribution import attribution
+from kg.records import Paper
+from kg.sentences import evidence
+from queries.exports.selection import CAVEAT, Selection, one_line, web_link
+from queries.exports.wording import claimed_effect, claimed_result
+
+_HEADER = "| Operation | Claim | Result | Tasks | Paper | Evidence |\n|---|---|---|---|---|---|\n"
+
+
+def _escape(text: str) -> str:
+    return html.escape(re.sub(r"[\\`*_\[\]{}|~$#]", r"\\\g<0>", one_line(text)), quote=False)
+
+
+def _reference(paper: Paper) -> str:
+    title, link = _escape(paper.title or paper.id), web_link(paper)
+    return (f"[{title}]({link})" if link else title) + (f" ({paper.year})" if paper.year else "")
+
+
+def write_markdown(selection: Selection, out: TextIO) -> None:
+    out.write(f"# {_escape(selection.title)}\n\n{CAVEAT}\n")
+    credit = None
+    for family, entries in groupby(selection.with_mechanisms(), lambda entry: entry.family):
+        out.write(f"\n## {_escape(family)}\n\n{_HEADER}" if family else f"\n{_HEADER}")
+        for entry in entries:
+            paper = entry.extraction.paper
+            credit = credit or attribution([paper])
+            tasks = ", ".join(task.name for task in entry.extraction.tasks)
+            for each in entry.extraction.mechanisms:
+                texts = (each.operation.text, claimed_effect(each), claimed_result(each), tasks)
+                cells = (*map(_escape, texts), _reference(paper), _escape(evidence(paper.abstract, each)))
+                out.write(f"| {' | '.join(cells)} |\n")
+    if credit:
+        out.write(f"\n{credit}\n")

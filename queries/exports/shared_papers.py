@@ -1,0 +1,92 @@
+"""A line of a JSON Lines export read back. It comes from elsewhere, so all of it is checked."""
+
+import re
+from dataclasses import dataclass
+
+from pydantic import TypeAdapter, ValidationError
+
+from kg.corrections import Change
+from kg.errors import InputError
+from kg.records import Claim, Paper, Prediction, TaskScore
+from kg.serialise import SPANS
+from queries.exports.json_lines import EXPORT_VERSION
+
+UNKNOWN_MODELS = "imported"
+
+_TIME = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}Z")
+_MEND = "Nothing was imported. Export the graph again."
+
+
+@dataclass(frozen=True, slots=True)
+class SharedPaper:
+    prediction: Prediction  # what the models said, before any correction
+    models: str | None  # None if none has read it yet
+    changes: tuple[Change, ...]
+    collections: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Output:
+    mechanisms: tuple[Claim, ...]
+    tasks: tuple[TaskScore, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Line(_Output):
+    models: str | None = UNKNOWN_MODELS  # `kgctl extract` doesn't name them
+    model_output: _Output | None = None
+    corrections: tuple[Change, ...] = ()
+    collections: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class _Version:
+    export_version: int = EXPORT_VERSION
+
+
+_VERSION, _PAPER, _LINE = TypeAdapter(_Version), TypeAdapter(Paper), TypeAdapter(_Line)
+
+
+def _check(shared: SharedPaper) -> None:
+    paper, tasks, claims = shared.prediction.paper, shared.prediction.tasks, shared.prediction.claims
+    if not paper.id or not paper.abstract.strip():
+        raise ValueError("its id or abstract is empty")
+    if paper.year is not None and not 0 <= paper.year <= 9999:
+        raise ValueError(f"{paper.year} is no year")
+    if len({task.name for task in tasks}) < len(tasks):
+        raise ValueError("a task is listed twice")
+    added = [change.after for change in shared.changes if change.after]
+    scores = [*(task.score for task in tasks), *(claim.confidence for claim in (*claims, *added))]
+    if not all(0 <= score <= 1 for score in scores):
+        raise ValueError("a score or confidence is not between 0 and 1")
+    for span in filter(None, (getattr(claim, name) for claim in claims for name in SPANS)):
+        if paper.abstract[span.start : span.end] != span.text:
+            raise ValueError(f"{span.text!r} is not at {span.start} in the abstract")
+    for change in shared.changes:
+        if not _TIME.fullmatch(change.made_at) or not (
+            change.before or change.after or change.tasks is not None
+        ):
+            raise ValueError("a correction is empty or has no valid time")
+
+
+def read_shared_paper(line: str, where: str) -> SharedPaper:
+    try:
+        if _VERSION.validate_json(line).export_version > EXPORT_VERSION:
+            raise InputError(f"{where} was exported by a newer kgctl.", "Upgrade kgctl.")
+        parts = _LINE.validate_json(line)
+        said = parts.model_output or parts
+        prediction = Prediction(_PAPER.validate_json(line), said.tasks, said.mechanisms)
+        shared = SharedPaper(prediction, parts.models, parts.corrections, parts.collections)
+        _check(shared)
+    except ValidationError as error:
+        first = error.errors()[0]
+        key = ".".join(map(str, first["loc"]))
+        if key in ("", "mechanisms"):
+            raise InputError(
+                f"{where} is not a whole line of `kgctl export --format jsonl`: {key} {first['msg']}.",
+                "Nothing was imported. For a library of papers, use `kgctl ingest`.",
+            ) from error
+        raise InputError(f"{where} can't be used: {key}: {first['msg']}.", _MEND) from error
+    except ValueError as error:
+        raise InputError(f"{where} can't be used: {error}.", _MEND) from error
+    return shared

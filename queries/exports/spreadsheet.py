@@ -1,0 +1,43 @@
+"""CSV: a mechanism a row."""
+
+import csv
+from typing import TextIO
+
+from kg.attribution import attribution
+from kg.sentences import evidence
+from queries.exports.selection import Selection, one_line, words_of
+
+_COLUMNS = (
+    *("mechanism_id", "operation", "effect", "direction", "metric", "outcome", "confidence"),
+    *("amount", "baseline", "dataset", "tasks", "evidence"),
+    *("paper_id", "title", "authors", "year", "published_in", "url", "doi", "citation_key"),
+    *("score", "family", "credit"),
+)
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+
+
+def _cell(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    text = one_line(value)
+    return f"'{text}" if text.startswith(_FORMULA_STARTS) else text
+
+
+def write_csv(selection: Selection, out: TextIO) -> None:
+    # All text is quoted, so that no spreadsheet splits a cell at a semicolon and finds a formula there.
+    writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
+    out.write(",".join(_COLUMNS) + "\n")
+    for entry in selection.entries():
+        paper = entry.extraction.paper
+        tasks = "; ".join(task.name for task in entry.extraction.tasks)
+        for each in entry.extraction.mechanisms:
+            row = (
+                *(each.id, each.operation.text, each.effect.text, each.direction, each.metric, each.outcome),
+                each.confidence,
+                *map(words_of, (each.amount, each.baseline, each.dataset)),
+                *(tasks, evidence(paper.abstract, each)),
+                *(paper.id, paper.title, "; ".join(paper.authors), paper.year, paper.published_in),
+                *(paper.url, paper.doi, paper.citation_key),
+                *(entry.score, entry.family, attribution([paper])),
+            )
+            writer.writerow(map(_cell, row))
