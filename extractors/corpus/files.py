@@ -15,9 +15,13 @@ def read_records(path: Path, convert: Callable[[Any], T]) -> list[T]:
     try:
         text = path.read_text(encoding="utf-8-sig")
         if text.lstrip().startswith("["):
-            raw = [(f"record {number}", json.dumps(record)) for number, record in enumerate(json.loads(text), 1)]
+            raw = [
+                (f"record {number}", json.dumps(record)) for number, record in enumerate(json.loads(text), 1)
+            ]
         else:
-            raw = [(f"line {number}", line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+            raw = [
+                (f"line {number}", line) for number, line in enumerate(text.split("\n"), 1) if line.strip()
+            ]
         records = []
         for where, line in raw:
             place = f"{path}, {where}"

@@ -9,7 +9,7 @@ from extractors.corpus.files import read_records
 from kg.records import Claim, Direction, Paper, Prediction, Span, TaskScore, text_hash
 from kg.serialise import OPTIONAL_SPANS, SPANS, Json, claim_from_offsets, span_json
 
-SHIPPED_SPLITS = ("train", "dev", "second-pass")
+SHIPPED_SPLITS = ("train", "calibration", "dev", "second-pass")
 _SHIPPED = Path(__file__).parent / "model-labelled"
 
 
@@ -40,7 +40,9 @@ def _labels(record: Any) -> Prediction:
         for each in record["mechanisms"]
     )
     names = [task if isinstance(task, str) else task["name"] for task in record.get("tasks") or ()]
-    paper = Paper(id=str(record.get("id") or text_hash(abstract)), title=record.get("title") or "", abstract=abstract)
+    paper = Paper(
+        id=str(record.get("id") or text_hash(abstract)), title=record.get("title") or "", abstract=abstract
+    )
     return Prediction(paper, tuple(TaskScore(name, 1.0) for name in names), claims)
 
 

@@ -31,7 +31,9 @@ def token_offsets(text: str, tokens: Sequence[str]) -> list[tuple[int, int]]:
 def _with_mechanisms(record: Any) -> Prediction:
     text = record["text"]
     offsets = token_offsets(text, record["tokens"])
-    spans = [Span.of(text, offsets[each["start"]][0], offsets[each["end"] - 1][1]) for each in record["entities"]]
+    spans = [
+        Span.of(text, offsets[each["start"]][0], offsets[each["end"] - 1][1]) for each in record["entities"]
+    ]
     claims = tuple(
         Claim(operation=spans[each["head"]], effect=spans[each["tail"]], direction=_DIRECTIONS[each["type"]])
         for each in record["relations"]

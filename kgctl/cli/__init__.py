@@ -7,7 +7,19 @@ import sys
 import typer
 
 from kg.errors import KgctlError
-from kgctl.cli import ask, corrections, export, graph, ingest, models, serve, status, task_model, training
+from kgctl.cli import (
+    ask,
+    corrections,
+    explain,
+    export,
+    graph,
+    ingest,
+    models,
+    serve,
+    status,
+    task_model,
+    training,
+)
 
 app = typer.Typer(
     name="kgctl",
@@ -18,7 +30,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (ingest, ask, serve, export, corrections, graph, status, models, task_model):
+for module in (ingest, ask, explain, serve, export, corrections, graph, status, models, task_model):
     app.add_typer(module.app)
 app.add_typer(training.train, name="train")
 app.add_typer(training.evaluate, name="eval")

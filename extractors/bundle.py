@@ -1,0 +1,108 @@
+"""The models together. Building this imports no torch: each model loads when it is first needed."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from extractors.cards import fingerprint, read_card, weights_path
+from kg.mechanisms import deduplicate
+from kg.records import Claim, Paper, Prediction
+
+if TYPE_CHECKING:
+    import torch
+
+    from extractors.confidence import Calibration
+    from extractors.detector.model import Detector
+    from extractors.seq2seq.decoding import Candidate
+    from extractors.seq2seq.model import SpanDecoder
+    from extractors.tasks.model import TaskClassifier
+
+MODEL_NAMES = ("detector", "extractor", "confidence", "tasks")
+# Below this the extractor is not asked. Above it, the detector's doubt only lowers the confidence.
+DETECTOR_GATE = 0.2
+
+
+class Extractors:
+    def __init__(self, device: str = "auto", folder: Path | None = None) -> None:
+        self._device_name = device
+        self._folder = folder
+
+    def weights(self, name: str) -> Path:
+        return weights_path(name, self._folder)
+
+    @cached_property
+    def version(self) -> str:
+        return fingerprint(map(self.weights, MODEL_NAMES))
+
+    @cached_property
+    def device(self) -> "torch.device":
+        from extractors.runtime import choose_device
+
+        return choose_device(self._device_name)
+
+    @cached_property
+    def detector(self) -> "Detector":
+        from extractors.detector.model import Detector
+
+        return Detector.load(self.weights("detector"), self.device)
+
+    @cached_property
+    def extractor(self) -> "SpanDecoder":
+        from extractors.seq2seq.model import SpanDecoder
+
+        return SpanDecoder.load(self.weights("extractor"), self.device)
+
+    @cached_property
+    def calibration(self) -> "Calibration":
+        from extractors.confidence import Calibration
+
+        return Calibration.load(self.weights("confidence"))
+
+    @cached_property
+    def task_classifier(self) -> "TaskClassifier":
+        from extractors.tasks.model import TaskClassifier
+
+        return TaskClassifier.load(self.weights("tasks"), self.device)
+
+    @cached_property
+    def least_confidence(self) -> float:
+        return float(read_card(self.weights("confidence")).settings["least_confidence"])
+
+    def candidates(self, abstracts: Sequence[str]) -> "list[list[Candidate]]":
+        """Each abstract's uncalibrated claims, with the detector's probability last among their own."""
+        from extractors.seq2seq.decoding import converse, read_candidates
+
+        detected = self.detector.probabilities(abstracts)
+        found: list[list[Candidate]] = [[] for _ in abstracts]
+        windows = [
+            (number, passage)
+            for number, abstract in enumerate(abstracts)
+            if detected[number] >= DETECTOR_GATE
+            for passage in self.extractor.tokenizer.passages(abstract)
+        ]
+        transcripts = converse(self.extractor, [passage for _, passage in windows]) if windows else []
+        for (number, passage), transcript in zip(windows, transcripts, strict=True):
+            found[number] += [
+                replace(candidate, probabilities=(*candidate.probabilities, detected[number]))
+                for candidate in read_candidates(passage, transcript)
+            ]
+        return found
+
+    def claims(self, abstracts: Sequence[str]) -> list[tuple[Claim, ...]]:
+        calibrated = (
+            [replace(each.claim, confidence=self.calibration(each.probabilities)) for each in candidates]
+            for candidates in self.candidates(abstracts)
+        )
+        return [
+            tuple(deduplicate(claim for claim in claims if claim.confidence >= self.least_confidence))
+            for claims in calibrated
+        ]
+
+    def predict(self, papers: Sequence[Paper]) -> list[Prediction]:
+        if not papers:
+            return []
+        claims = self.claims([paper.abstract for paper in papers])
+        tasks = self.task_classifier.predict(papers)
+        return [Prediction(*parts) for parts in zip(papers, tasks, claims, strict=True)]

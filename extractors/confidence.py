@@ -1,0 +1,52 @@
+"""Turns the models' raw probabilities into a calibrated confidence, by logistic regression on their logits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save_file
+
+from extractors.cards import Card, write_card
+from kg.errors import InputError, ModelError
+
+_FEWEST_OF_EACH = 10
+
+
+def _logits(probabilities: Sequence[float] | Sequence[Sequence[float]]) -> NDArray[np.float64]:
+    clipped = np.clip(np.asarray(probabilities, dtype=float), 1e-3, 1 - 1e-3)
+    return np.log(clipped / (1 - clipped))
+
+
+@dataclass(frozen=True)
+class Calibration:
+    weights: NDArray[np.float64]  # the last is the intercept
+
+    def __call__(self, probabilities: Sequence[float]) -> float:
+        logit = float(_logits(probabilities) @ self.weights[:-1] + self.weights[-1])
+        return round(1 / (1 + float(np.exp(-logit))), 3)
+
+    @classmethod
+    def fit(cls, probabilities: Sequence[Sequence[float]], right: Sequence[bool]) -> "Calibration":
+        from sklearn.linear_model import LogisticRegression
+
+        if min(sum(right), len(right) - sum(right)) < _FEWEST_OF_EACH:
+            raise InputError(
+                f"These labels give {sum(right)} right and {len(right) - sum(right)} wrong predictions.",
+                f"Calibration needs {_FEWEST_OF_EACH} of each: use more abstracts that the models have not seen.",
+            )
+        fitted = LogisticRegression().fit(_logits(probabilities), right)
+        return cls(np.append(fitted.coef_[0], fitted.intercept_))
+
+    def save(self, weights: Path, card: Card) -> None:
+        save_file({"weights": self.weights.astype(np.float16)}, weights)
+        write_card(weights, card)
+
+    @classmethod
+    def load(cls, weights: Path) -> "Calibration":
+        try:
+            return cls(load_file(weights)["weights"].astype(float))
+        except (SafetensorError, KeyError) as error:
+            raise ModelError(f"Can't use {weights}: {error}.", "Train or install the model again.") from error

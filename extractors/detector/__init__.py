@@ -1,0 +1,1 @@
+"""The detector: does an abstract report a mechanism at all?"""

@@ -1,0 +1,47 @@
+"""A text encoder that scores the whole abstract, and each token for being part of an effect."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import nn
+
+from extractors.adapted import AdaptedModel
+from extractors.runtime import batches_by_length
+from extractors.words import Passage
+
+THRESHOLD = 0.5
+_TOKENS_IN_A_BATCH = 4000
+
+
+class Detector(AdaptedModel):
+    def __init__(self, backbone: str, rank: int) -> None:
+        super().__init__(backbone, rank)
+        self.norm = nn.LayerNorm(self.width, elementwise_affine=False)
+        self.whole = nn.Linear(self.width, 1)
+        self.effect = nn.Linear(self.width, 1)
+        nn.init.constant_(self.effect.bias, -4.0)  # few tokens are effects
+
+    def forward(self, passages: Sequence[Passage]) -> tuple[torch.Tensor, torch.Tensor]:
+        """Logits for each passage, and for each of its tokens."""
+        tokens, mask = self.inputs(passages)
+        encoder = self.backbone.encoder if self.backbone.config.is_encoder_decoder else self.backbone
+        states = self.norm(encoder(input_ids=tokens, attention_mask=mask).last_hidden_state.float())
+        effects = self.effect(states)[..., 0].float().masked_fill(mask == 0, -100.0)
+        # One clear effect is enough, so its evidence must not be averaged away.
+        return self.whole(states[:, 0])[:, 0].float() + effects.logsumexp(1), effects
+
+    @torch.inference_mode()
+    def probabilities(self, abstracts: Sequence[str]) -> list[float]:
+        """For each abstract, that of its likeliest window."""
+        windows = [
+            (number, passage)
+            for number, text in enumerate(abstracts)
+            for passage in self.tokenizer.passages(text)
+        ]
+        best = [0.0] * len(abstracts)
+        for batch in batches_by_length([passage.length for _, passage in windows], _TOKENS_IN_A_BATCH):
+            logits, _ = self([windows[index][1] for index in batch])
+            for index, probability in zip(batch, logits.sigmoid().tolist(), strict=True):
+                number = windows[index][0]
+                best[number] = max(best[number], probability)
+        return best

@@ -1,0 +1,49 @@
+"""The settings of a training run. The defaults are those of the shipped weights. Imports no torch."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+LEAST_CONFIDENCE = 0.3
+
+
+class Augmentation(StrEnum):
+    """The paper's additions to the detector's training set."""
+
+    SENTENCES = "sentences"
+    SWAP = "swap"
+    SUBSTITUTE = "substitute"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    backbone: str
+    epochs: int
+    rate: float
+    rank: int  # of the adapters
+    batch: int = 8
+    seed: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class DetectorRecipe(Recipe):
+    backbone: str = "sentence-transformers/all-MiniLM-L6-v2"
+    epochs: int = 2
+    rate: float = 2e-3
+    rank: int = 16
+    augmentations: tuple[Augmentation, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExtractorRecipe(Recipe):
+    backbone: str = "facebook/bart-base"
+    epochs: int = 3
+    rate: float = 8e-4
+    rank: int = 32
+    scierc_epochs: int = 0
+    negative_share: float = 0.25  # of the abstracts without a mechanism, drawn anew each epoch
+
+
+PAPER_DETECTOR = DetectorRecipe(
+    backbone="allenai/scibert_scivocab_uncased", rate=5e-4, augmentations=tuple(Augmentation)
+)
+PAPER_EXTRACTOR = ExtractorRecipe(backbone="sshleifer/distilbart-cnn-12-6", rate=4e-4, scierc_epochs=2)

@@ -1,0 +1,76 @@
+"""Devices, precision, backbones and batches: what every model needs in order to run."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar
+
+import torch
+from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers.utils import logging as transformers_logging
+
+from kg.errors import ModelError
+
+T = TypeVar("T")
+
+
+def choose_device(name: str = "auto") -> torch.device:
+    if name == "auto":
+        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    kind, _, index = name.partition(":")
+    if name != "cpu" and not (kind == "cuda" and (name == kind or index.isdecimal())):
+        raise ModelError(f"There is no device called {name!r}.", "Use auto, cpu, cuda or cuda:N.")
+    if kind == "cuda" and int(index or 0) >= torch.cuda.device_count():
+        raise ModelError(f"The CUDA device {name!r} is not available.", "Use --device cpu.")
+    return torch.device(name)
+
+
+def has_fast_bfloat16(device: torch.device) -> bool:
+    """Native bfloat16 runs about three times as fast as float32; emulated, it is slower."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return bool(getattr(torch.cpu, "_is_avx512_bf16_supported", bool)())
+
+
+def from_hub(load: Callable[..., T], name: str, **options: Any) -> T:
+    """Call a `from_pretrained`, from the local cache first so that a warm machine needs no network."""
+    transformers_logging.disable_progress_bar()
+    try:
+        return load(name, local_files_only=True, **options)
+    except (OSError, ValueError):
+        pass
+    try:
+        return load(name, **options)
+    except (OSError, ValueError) as error:
+        raise ModelError(
+            f"Can't load the model {name}: {str(error).splitlines()[0]}",
+            "Its first use needs a connection to huggingface.co, or to a mirror named in HF_ENDPOINT.",
+        ) from error
+
+
+def load_backbone(name: str) -> tuple[Any, Any]:
+    """A pretrained model without its head, in float32, and its tokenizer."""
+    config = from_hub(AutoConfig.from_pretrained, name)
+    # Drawing these masks takes a third of a training step on a CPU. Hidden-state dropout stays.
+    for setting in ("attention_dropout", "activation_dropout", "attention_probs_dropout_prob"):
+        if hasattr(config, setting):
+            setattr(config, setting, 0.0)
+    model = from_hub(AutoModel.from_pretrained, name, config=config, dtype=torch.float32)
+    return model, from_hub(AutoTokenizer.from_pretrained, name)
+
+
+def batches_by_length(lengths: Sequence[int], tokens: int) -> Iterator[list[int]]:
+    """Indices in batches of like length, each with at most so many tokens once padded."""
+    batch: list[int] = []
+    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if batch and (len(batch) + 1) * lengths[index] > tokens:
+            yield batch
+            batch = []
+        batch.append(index)
+    if batch:
+        yield batch
+
+
+def padded(
+    rows: Sequence[Sequence[int]], device: torch.device, fill: int = 0, multiple: int = 1
+) -> torch.Tensor:
+    width = -(-max(map(len, rows)) // multiple) * multiple
+    return torch.tensor([[*row, *[fill] * (width - len(row))] for row in rows], device=device)

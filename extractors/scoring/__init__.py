@@ -1,0 +1,1 @@
+"""Scores: the paper's protocol, the strict end-to-end one, and their intervals."""

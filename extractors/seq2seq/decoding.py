@@ -1,0 +1,135 @@
+"""Runs a dialogue for each passage, many at once, and reads the claims off the transcripts."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from transformers import DynamicCache, EncoderDecoderCache
+
+from extractors.runtime import batches_by_length
+from extractors.seq2seq.model import LONGEST_SPAN, SpanDecoder, choice_of, words_of
+from extractors.seq2seq.queries import (
+    ARGUMENT_QUERIES,
+    DIRECTION_QUERIES,
+    Answer,
+    Dialogue,
+    Query,
+    Transcript,
+    Turn,
+    mechanism_dialogue,
+)
+from extractors.words import Passage, WordRange
+from kg.phrases import is_pronoun_phrase
+from kg.records import Claim
+
+_TOKENS_IN_A_BATCH = 6000
+_CANDIDATES = 12
+_LEAST_FOR_AN_ANSWER = 0.5
+# Dropping finished rows copies the cache, so it waits until this share has finished.
+_FINISHED_SHARE = 0.25
+
+
+def _choose(passage: Passage, turn: Turn, probabilities: NDArray[np.float32]) -> Answer:
+    spans = probabilities[1:].reshape(-1, LONGEST_SPAN)
+    taken = list(turn.given)
+    if turn.effect and turn.query is not Query.TRIGGER:  # "faster" is both effect and trigger
+        taken.append(turn.effect)
+    for start, end in (mention for words in taken for mention in passage.occurrences(words)):
+        spans[: end + 1][np.arange(end + 1)[:, None] + np.arange(LONGEST_SPAN) >= start] = 0
+    total = max(float(probabilities.sum()), 1e-9)
+    not_empty = float(spans.sum()) / total
+    pooled: dict[WordRange, float] = {}
+    if not_empty > _LEAST_FOR_AN_ANSWER:
+        best = np.argpartition(probabilities, -_CANDIDATES)[-_CANDIDATES:]
+        for choice in sorted(best.tolist(), key=lambda choice: -probabilities[choice]):
+            if choice and probabilities[choice] and _says_something(passage, turn, words := words_of(choice)):
+                # Mentions of the same words pool their probability, and the likeliest stands for them.
+                pooled[words] = sum(float(probabilities[choice_of(at)]) for at in passage.occurrences(words))
+    if not pooled:
+        return Answer(None, 1 - not_empty, not_empty)
+    words = max(pooled, key=pooled.__getitem__)
+    return Answer(words, pooled[words] / total, not_empty)
+
+
+def _says_something(passage: Passage, turn: Turn, words: WordRange) -> bool:
+    text = passage.span(words).text
+    if text.count("(") != text.count(")"):
+        return False
+    return turn.query not in DIRECTION_QUERIES.values() or not is_pronoun_phrase(text)
+
+
+def _run_batch(model: SpanDecoder, passages: Sequence[Passage], dialogues: Sequence[Dialogue]) -> None:
+    encoded = model.encode(passages)
+    cache = EncoderDecoderCache(DynamicCache(), DynamicCache())
+    turns = [next(dialogue) for dialogue in dialogues]
+    rows = list(range(len(passages)))
+    running = set(rows)
+    while running:
+        if len(running) <= (1 - _FINISHED_SHARE) * len(rows):
+            keep = torch.tensor([at for at, row in enumerate(rows) if row in running], device=model.device)
+            encoded, rows = encoded.rows(keep), [row for row in rows if row in running]
+            cache.batch_select_indices(keep)
+        scores = model(encoded, [[turns[row]] for row in rows], cache)[:, 0].softmax(-1).cpu().numpy()
+        for row, row_scores in zip(rows, scores, strict=True):
+            if row in running:
+                try:
+                    turns[row] = dialogues[row].send(_choose(passages[row], turns[row], row_scores))
+                except StopIteration:
+                    running.remove(row)
+
+
+@torch.inference_mode()
+def converse(
+    model: SpanDecoder,
+    passages: Sequence[Passage],
+    dialogues: Sequence[Callable[[Transcript], Dialogue]] | None = None,
+) -> list[Transcript]:
+    """Each passage's queries and answers. By default they are those that find its mechanisms."""
+    transcripts = [Transcript() for _ in passages]
+    starts = dialogues or [mechanism_dialogue] * len(passages)
+    for batch in batches_by_length([passage.length for passage in passages], _TOKENS_IN_A_BATCH):
+        _run_batch(model, [passages[row] for row in batch], [starts[row](transcripts[row]) for row in batch])
+    return transcripts
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """A claim with the probabilities of the answers that made it."""
+
+    claim: Claim
+    probabilities: tuple[float, ...]
+
+
+def read_candidates(passage: Passage, transcript: Transcript) -> Iterator[Candidate]:
+    for effect in transcript.answers(Query.EFFECTS):
+        if effect.words is None:
+            continue
+        arguments = {
+            name: passage.span(answer.words)
+            for name, query in ARGUMENT_QUERIES.items()
+            for answer in transcript.answers(query, effect.words)
+            if answer.words
+        }
+        no_earlier_direction = 1.0
+        for direction, query in DIRECTION_QUERIES.items():
+            answers = transcript.answers(query, effect.words)
+            for operation in answers:
+                if operation.words:
+                    claim = Claim(
+                        operation=passage.span(operation.words),
+                        effect=passage.span(effect.words),
+                        direction=direction,
+                        **arguments,
+                    )
+                    yield Candidate(
+                        claim,
+                        (
+                            effect.not_empty,
+                            effect.probability / effect.not_empty,
+                            operation.not_empty * no_earlier_direction,
+                            operation.probability / operation.not_empty,
+                        ),
+                    )
+            no_earlier_direction *= 1 - answers[0].not_empty

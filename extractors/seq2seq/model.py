@@ -1,0 +1,160 @@
+"""The network. The abstract is encoded once; each decoder step reads a query and points at a span."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Any
+
+import torch
+from torch import nn
+
+from extractors.adapted import AdaptedModel
+from extractors.runtime import padded
+from extractors.seq2seq.queries import Query, Turn
+from extractors.words import Passage, WordRange
+from kg.errors import ModelError
+
+LONGEST_SPAN = 28  # in words, with punctuation marks counted
+_POINTER_WIDTH = 256
+_SPAN_WIDTH = 64
+_WORD_DISTANCES = (-64, -32, -16, -8, -4, -3, -2, -1, 0, 1, 2, 3, 4, 6, 8, 16, 32)
+_SENTENCE_DISTANCES = (-5, -3, -2, -1, 0, 1)
+_QUERY_NUMBERS = {query: number for number, query in enumerate(Query)}
+_NO_SPAN = (-1, -1)
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """A batch of passages as the decoder and the pointer need them. Every tensor has one row a passage."""
+
+    states: torch.Tensor
+    mask: torch.Tensor
+    first: torch.Tensor  # each word's first token's state
+    last: torch.Tensor
+    start_keys: torch.Tensor
+    end_keys: torch.Tensor
+    span_keys: torch.Tensor  # [passage, first word, extra words, _SPAN_WIDTH]
+    sentence: torch.Tensor  # of each word, or -1 past the last
+
+    def rows(self, keep: torch.Tensor) -> "Encoded":
+        return Encoded(*(getattr(self, field.name)[keep] for field in fields(self)))
+
+
+def _at_span_ends(by_word: torch.Tensor, dimension: int) -> torch.Tensor:
+    """Adds a last axis: the values at each word and at the LONGEST_SPAN - 1 words after it."""
+    padding = [0, 0] * (by_word.dim() - 1 - dimension) + [0, LONGEST_SPAN - 1]
+    return nn.functional.pad(by_word, padding).unfold(dimension, LONGEST_SPAN, 1)
+
+
+def choice_of(words: WordRange | None) -> int:
+    """An answer's index among a step's scores. The empty answer is 0."""
+    return 0 if words is None else 1 + words[0] * LONGEST_SPAN + words[1] - words[0]
+
+
+def words_of(choice: int) -> WordRange:
+    first, extra = divmod(choice - 1, LONGEST_SPAN)
+    return first, first + extra
+
+
+class SpanDecoder(AdaptedModel):
+    def __init__(self, backbone: str, rank: int) -> None:
+        super().__init__(backbone, rank)
+        if not self.backbone.config.is_encoder_decoder:
+            raise ModelError(f"{backbone} has no decoder.", "The extractor needs a model such as BART or T5.")
+        width = self.width
+        embeddings = self.backbone.get_input_embeddings().weight.detach()
+        self._embedding_scale = float(embeddings[:5000].std())
+        query_tokens = [
+            [token for word in self.tokenizer.words(q.value) for token in word.tokens] for q in Query
+        ]
+        first_values = torch.stack([embeddings[tokens].mean(0) for tokens in query_tokens])
+        self.queries = nn.Parameter(nn.functional.layer_norm(first_values, [width]))
+        self.norm = nn.LayerNorm(width, elementwise_affine=False)
+        self.read_effect = nn.Linear(2 * width, width)
+        self.read_previous = nn.Linear(2 * width, width)
+        self.word_keys = nn.ModuleList(nn.Linear(width, _POINTER_WIDTH + _SPAN_WIDTH) for _ in range(2))
+        self.span_length = nn.Parameter(torch.zeros(LONGEST_SPAN, _SPAN_WIDTH))
+        distances = 2 * (len(_WORD_DISTANCES) + 1) + len(_SENTENCE_DISTANCES) + 1
+        self._parts = [1, _POINTER_WIDTH, _POINTER_WIDTH, _SPAN_WIDTH, distances]
+        self.pointer = nn.Linear(width, sum(self._parts))
+        # A direct path from each query to the pointer, so that queries differ from the first step on.
+        self.query_pointer = nn.Parameter(torch.randn(len(Query), sum(self._parts)))
+
+    def encode(self, passages: Sequence[Passage]) -> Encoded:
+        tokens, mask = self.inputs(passages)
+        states = self.backbone.encoder(input_ids=tokens, attention_mask=mask).last_hidden_state
+        rows = torch.arange(len(passages), device=self.device)[:, None]
+        first_tokens = padded([passage.token_starts[:-1] for passage in passages], self.device)
+        last_tokens = padded([passage.token_starts[1:] for passage in passages], self.device, 1) - 1
+        first, last = (self.norm(states[rows, at].float()) for at in (first_tokens, last_tokens))
+        start_keys, span_starts = self.word_keys[0](first).split([_POINTER_WIDTH, _SPAN_WIDTH], -1)
+        end_keys, span_ends = self.word_keys[1](last).split([_POINTER_WIDTH, _SPAN_WIDTH], -1)
+        span_keys = span_starts[:, :, None] + _at_span_ends(span_ends, 1).transpose(2, 3)
+        span_keys = (span_keys + self.span_length.to(span_keys.dtype)).relu()
+        sentence = padded(
+            [[word.sentence for word in passage.words] for passage in passages], self.device, -1
+        )
+        return Encoded(states, mask, first, last, start_keys, end_keys, span_keys, sentence)
+
+    def forward(self, encoded: Encoded, turns: Sequence[Sequence[Turn]], cache: Any = None) -> torch.Tensor:
+        """Scores as [passage, turn, choice]. Every passage has as many turns; a cache holds the earlier ones."""
+        queries = torch.tensor(
+            [[_QUERY_NUMBERS[turn.query] for turn in row] for row in turns], device=self.device
+        )
+        effects = torch.tensor(
+            [[turn.effect or _NO_SPAN for turn in row] for row in turns], device=self.device
+        )
+        previous = torch.tensor(
+            [[turn.previous or _NO_SPAN for turn in row] for row in turns], device=self.device
+        )
+        inputs = (
+            self.queries[queries]
+            + self._read(self.read_effect, encoded, effects)
+            + self._read(self.read_previous, encoded, previous)
+        )
+        hidden = self.backbone.decoder(
+            inputs_embeds=(inputs * self._embedding_scale).to(self.backbone.dtype),
+            encoder_hidden_states=encoded.states,
+            encoder_attention_mask=encoded.mask,
+            cache=cache,
+            use_cache=cache is not None,
+        ).last_hidden_state
+        pointer = self.pointer(self.norm(hidden.float())) + self.query_pointer[queries]
+        empty, start, end, whole, distance = pointer.split(self._parts, -1)
+        starts = (start @ encoded.start_keys.mT).float() / _POINTER_WIDTH**0.5
+        ends = (end @ encoded.end_keys.mT).float() / _POINTER_WIDTH**0.5
+        starts = starts + self._distance_scores(distance.float(), encoded, effects, previous)
+        spans = (whole @ encoded.span_keys.flatten(1, 2).mT).float() / _SPAN_WIDTH**0.5
+        spans = spans + (starts[..., None] + _at_span_ends(ends, 2)).flatten(2)
+        # A span stays inside one sentence.
+        sentence = encoded.sentence + 1
+        possible = (_at_span_ends(sentence, 1) == sentence[..., None]) & (sentence[..., None] > 0)
+        spans = spans.masked_fill(~possible.flatten(1)[:, None], -torch.inf)
+        # Starts the one empty answer level with the thousands of spans together.
+        return torch.cat([empty.float() + 8, spans], -1)
+
+    @staticmethod
+    def _read(layer: nn.Linear, encoded: Encoded, spans: torch.Tensor) -> torch.Tensor:
+        rows = torch.arange(len(spans), device=spans.device)[:, None]
+        ends = torch.cat([encoded.first[rows, spans[..., 0]], encoded.last[rows, spans[..., 1]]], -1)
+        read: torch.Tensor = layer(ends) * (spans[..., :1] >= 0)
+        return read
+
+    @staticmethod
+    def _distance_scores(
+        by_bucket: torch.Tensor, encoded: Encoded, effects: torch.Tensor, previous: torch.Tensor
+    ) -> torch.Tensor:
+        """How each word lies to the effect and to the last answer: amounts, say, stand near their effect."""
+        position = torch.arange(encoded.sentence.shape[1], device=effects.device)
+        effect_sentence = encoded.sentence.gather(1, effects[..., 0].clamp(min=0))
+        measures = (
+            (position - effects[..., :1], _WORD_DISTANCES, effects),
+            (position - previous[..., 1:], _WORD_DISTANCES, previous),
+            (encoded.sentence[:, None] - effect_sentence[..., None], _SENTENCE_DISTANCES, effects),
+        )
+        tables = by_bucket.split([len(edges) + 1 for _, edges, _ in measures], -1)
+        return torch.stack(
+            [
+                table.gather(-1, torch.bucketize(distance, distance.new_tensor(edges))) * (span[..., :1] >= 0)
+                for table, (distance, edges, span) in zip(tables, measures, strict=True)
+            ]
+        ).sum(0)

@@ -1,0 +1,106 @@
+"""The queries, and the order in which training and inference both ask them."""
+
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass, field
+from enum import Enum
+
+from extractors.words import WordRange
+from kg.records import Direction
+
+
+class Query(Enum):
+    """A query's words give its embedding its first value. Weights depend on this order."""
+
+    EFFECTS = "Which measurable metrics does it report?"
+    POSITIVE = "Which operations raise or improve it?"
+    NEGATIVE = "Which operations reduce it?"
+    OTHER = "Which operations affect it with no stated change?"
+    TRIGGER = "Which word states the result?"
+    AMOUNT = "By how much?"
+    BASELINE = "Compared with what?"
+    DATASET = "On which dataset?"
+    SCIERC_TASK = "Which tasks does it name?"
+    SCIERC_METHOD = "Which methods does it name?"
+    SCIERC_METRIC = "Which metrics does it name?"
+    SCIERC_MATERIAL = "Which materials does it name?"
+    SCIERC_TERM = "Which other scientific terms does it name?"
+    SCIERC_GENERIC = "Which generic terms does it use?"
+
+
+DIRECTION_QUERIES = {
+    Direction.POSITIVE: Query.POSITIVE,
+    Direction.NEGATIVE: Query.NEGATIVE,
+    Direction.OTHER: Query.OTHER,
+}
+ARGUMENT_QUERIES = {
+    "trigger": Query.TRIGGER,
+    "amount": Query.AMOUNT,
+    "baseline": Query.BASELINE,
+    "dataset": Query.DATASET,
+}
+_MOST_EFFECTS = 8
+_MOST_OPERATIONS = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """One step of the decoder. A query with several answers is asked until its answer is empty."""
+
+    query: Query
+    effect: WordRange | None = None  # what the query is about
+    given: tuple[WordRange, ...] = ()  # its answers so far
+    previous: WordRange | None = None  # the answer of the turn before
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    words: WordRange | None
+    probability: float = 1.0  # of these very words, or of the empty answer
+    not_empty: float = 1.0  # the probability that there is any answer
+
+
+@dataclass(slots=True)
+class Transcript:
+    turns: list[tuple[Turn, Answer]] = field(default_factory=list)
+
+    def answers(self, query: Query, effect: WordRange | None = None) -> list[Answer]:
+        return [answer for turn, answer in self.turns if (turn.query, turn.effect) == (query, effect)]
+
+
+Dialogue = Generator[Turn, Answer, None]
+
+
+def ask(
+    transcript: Transcript, query: Query, effect: WordRange | None, most: int
+) -> Generator[Turn, Answer, Sequence[WordRange]]:
+    given: tuple[WordRange, ...] = ()
+    while len(given) < most:
+        turn = Turn(query, effect, given, transcript.turns[-1][1].words if transcript.turns else None)
+        answer = yield turn
+        transcript.turns.append((turn, answer))
+        if answer.words is None:
+            break
+        given += (answer.words,)
+    return given
+
+
+def _ask_operations(transcript: Transcript, effect: WordRange) -> Dialogue:
+    for query in DIRECTION_QUERIES.values():
+        yield from ask(transcript, query, effect, _MOST_OPERATIONS)
+
+
+def given_effect_dialogue(effect: WordRange, transcript: Transcript) -> Dialogue:
+    """The operation queries for an effect that is given: the model's own answers to the first query are unused."""
+    yield Turn(Query.EFFECTS)
+    yield Turn(Query.EFFECTS, given=(effect,), previous=effect)
+    yield from _ask_operations(transcript, effect)
+
+
+def mechanism_dialogue(transcript: Transcript) -> Dialogue:
+    """The effects, then each effect's operations by direction, and last each effect's arguments."""
+    effects = yield from ask(transcript, Query.EFFECTS, None, _MOST_EFFECTS)
+    for effect in effects:
+        yield from _ask_operations(transcript, effect)
+    for effect in effects:
+        for query in ARGUMENT_QUERIES.values():
+            yield from ask(transcript, query, effect, 1)

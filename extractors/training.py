@@ -1,0 +1,110 @@
+"""The training loop: seeded, and resumed from its checkpoint to the same weights."""
+
+import random
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+import torch
+from transformers import get_linear_schedule_with_warmup
+
+from extractors.adapted import AdaptedModel
+from extractors.recipes import Recipe
+from extractors.runtime import has_fast_bfloat16
+from extractors.words import Passage
+from kg.errors import InputError
+from kg.progress import Progress
+from kg.records import Span, text_hash
+
+Example = TypeVar("Example")
+
+_SECONDS_BETWEEN_CHECKPOINTS = 120
+_WARM_UP_SHARE = 0.06
+_BATCHES_SORTED_TOGETHER = 16
+
+
+def thinned(passage: Passage, labels: Sequence[Span], share: float, rng: random.Random) -> Passage:
+    """Without a share of its unlabelled sentences, which varies the examples and saves time."""
+    labelled = {
+        word.sentence for word in passage.words if any(span.start <= word.start < span.end for span in labels)
+    }
+    sentences = sorted({word.sentence for word in passage.words})
+    kept = labelled | {number for number in sentences if rng.random() > share} or set(sentences)
+    return Passage(passage.abstract, [word for word in passage.words if word.sentence in kept])
+
+
+def shuffled_batches(
+    examples: Sequence[Example], length: Callable[[Example], int], size: int, rng: random.Random
+) -> list[list[Example]]:
+    """Random batches whose members are of like length, so that little is padding."""
+    order = rng.sample(examples, len(examples))
+    batches = []
+    for start in range(0, len(order), size * _BATCHES_SORTED_TOGETHER):
+        pool = sorted(order[start : start + size * _BATCHES_SORTED_TOGETHER], key=length)
+        batches += [pool[first : first + size] for first in range(0, len(pool), size)]
+    rng.shuffle(batches)
+    return batches
+
+
+def fit(
+    model: AdaptedModel,
+    epochs: Sequence[Sequence[Sequence[Example]]],
+    loss: Callable[[Sequence[Example]], torch.Tensor],
+    recipe: Recipe,
+    *,
+    checkpoint: Path,
+    data: object,
+    progress: Progress,
+) -> None:
+    """Train on each epoch's batches. A checkpoint is resumed only with the same recipe and data."""
+    run_id = text_hash(repr(recipe), repr(data))
+    parameters = model.trained_parameters()
+    total = sum(map(len, epochs))
+    optimizer = torch.optim.AdamW(parameters.values(), lr=recipe.rate, fused=True)
+    decay = get_linear_schedule_with_warmup(optimizer, int(total * _WARM_UP_SHARE) + 1, total + 1)
+    done = 0
+    if checkpoint.exists():
+        state = torch.load(checkpoint, map_location=model.device, weights_only=True)
+        if state["run_id"] != run_id:
+            raise InputError(
+                f"{checkpoint} is from a run with other data or settings.",
+                "Repeat that run's command, delete the file, or choose another --output.",
+            )
+        model.load_state_dict(state["parameters"], strict=False)
+        optimizer.load_state_dict(state["optimizer"])
+        decay.load_state_dict(state["decay"])
+        done = state["step"]
+        progress.note(f"Resuming at step {done} of {total}.")
+
+    def save(step: int) -> None:
+        state = {"optimizer": optimizer.state_dict(), "decay": decay.state_dict(), "parameters": parameters}
+        partial = checkpoint.with_suffix(".partial")
+        torch.save(state | {"run_id": run_id, "step": step}, partial)
+        partial.replace(checkpoint)
+
+    model.prepare_for_training()
+    step, saved_at = 0, time.monotonic()
+    with progress.stage("Training", total - done, "steps") as advance:
+        for number, batches in enumerate(epochs, 1):
+            losses = []
+            for batch in batches:
+                step += 1
+                if step <= done:
+                    continue
+                torch.manual_seed(recipe.seed * 1_000_003 + step)
+                with torch.autocast(model.device.type, torch.bfloat16, has_fast_bfloat16(model.device)):
+                    value = loss(batch)
+                value.backward()  # type: ignore[no-untyped-call, unused-ignore]
+                torch.nn.utils.clip_grad_norm_(parameters.values(), 1.0)
+                optimizer.step()
+                decay.step()
+                optimizer.zero_grad()
+                losses.append(value.item())
+                if time.monotonic() - saved_at > _SECONDS_BETWEEN_CHECKPOINTS or batch is batches[-1]:
+                    save(step)
+                    saved_at = time.monotonic()
+                advance(1)
+            if losses:
+                progress.note(f"Epoch {number} of {len(epochs)}: loss {sum(losses) / len(losses):.3f}")
+    model.eval()

@@ -1,0 +1,65 @@
+"""Why the models said what they said of one abstract."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from extractors.bundle import DETECTOR_GATE, Extractors
+from kg.errors import InputError
+from kg.mechanisms import to_mechanisms
+from kg.records import Mechanism, Paper
+from kg.store.papers import get_paper
+from kgctl.home import Home, open_store
+
+
+@dataclass(frozen=True, slots=True)
+class QueryAnswer:
+    query: str
+    effect: str | None  # what the query is about
+    answer: str | None
+    probability: float
+
+
+@dataclass(frozen=True)
+class Explanation:
+    paper: Paper
+    detector_probability: float
+    extractor_asked: bool
+    words: tuple[tuple[str, float], ...]  # how much each adds to that probability, the largest first
+    queries: tuple[QueryAnswer, ...]
+    mechanisms: tuple[Mechanism, ...]
+
+
+def explain(
+    paper_id: str, *, samples: int = 300, device: str = "auto", models: Path | None = None, home: Home = None
+) -> Explanation:
+    """Run the models on a stored paper, with LIME over the detector and every query's answer."""
+    with open_store(home) as store:
+        paper = get_paper(store, paper_id)
+    if paper is None:
+        raise InputError(f"The store has no paper {paper_id!r}.", "`kgctl ask` shows each hit's paper id.")
+    from extractors.detector.lime import word_weights
+    from extractors.seq2seq.decoding import converse
+
+    extractors = Extractors(device, models)
+    [probability] = extractors.detector.probabilities([paper.abstract])
+    asked = probability >= DETECTOR_GATE
+    passages = list(extractors.extractor.tokenizer.passages(paper.abstract)) if asked else []
+    transcripts = converse(extractors.extractor, passages) if asked else []
+    return Explanation(
+        paper=paper,
+        detector_probability=round(probability, 3),
+        extractor_asked=asked,
+        words=tuple(word_weights(extractors.detector, paper.abstract, samples)),
+        queries=tuple(
+            QueryAnswer(
+                turn.query.value,
+                turn.effect and passage.span(turn.effect).text,
+                answer.words and passage.span(answer.words).text,
+                round(answer.probability, 3),
+            )
+            for passage, transcript in zip(passages, transcripts, strict=True)
+            for turn, answer in transcript.turns
+            if answer.words or not turn.given  # the empty answer that ends a list says nothing
+        ),
+        mechanisms=to_mechanisms(paper, extractors.claims([paper.abstract])[0]),
+    )

@@ -1,0 +1,89 @@
+"""Training the detector, the extractor and their confidence."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+from extractors.adapted import AdaptedModel
+from extractors.bundle import Extractors
+from extractors.cards import Card
+from extractors.confidence import Calibration
+from extractors.corpus.labelled import read_labelled
+from extractors.corpus.scierc import read_scierc
+from extractors.detector.train import train_detector
+from extractors.recipes import DetectorRecipe, ExtractorRecipe
+from extractors.runtime import choose_device
+from extractors.scoring.mechanisms import is_right
+from extractors.seq2seq.train import train_extractor
+from kg.errors import InputError
+from kg.progress import Progress
+from kg.records import Prediction
+from kgctl.jobs.evaluation import run_over
+
+
+def _described(data: Path | None, labels: Sequence[Path], labelled: Sequence[Prediction]) -> str:
+    sources = ["the MKG authors' train split"] * bool(data) + [path.name for path in labels]
+    with_mechanisms = sum(bool(each.claims) for each in labelled)
+    return f"{len(labelled)} abstracts, {with_mechanisms} with a mechanism, from {' and '.join(sources)}"
+
+
+def train_model(
+    recipe: DetectorRecipe | ExtractorRecipe,
+    *,
+    data: Path | None,
+    labels: Sequence[Path],
+    output: Path,
+    command: str,
+    device: str,
+    progress: Progress,
+) -> Path:
+    """Train the model that the recipe is for, resuming if it was interrupted, and return its weights."""
+    labelled = read_labelled(data, "train", labels)
+    name = "detector" if isinstance(recipe, DetectorRecipe) else "extractor"
+    output.mkdir(parents=True, exist_ok=True)
+    checkpoint = output / f"{name}.checkpoint"
+    model: AdaptedModel
+    if isinstance(recipe, DetectorRecipe):
+        model = train_detector(recipe, labelled, choose_device(device), checkpoint, progress)
+    else:
+        if recipe.scierc_epochs and not data:
+            raise InputError("Training on SciERC needs the folder that holds it.", "Give --data DIR.")
+        scierc = read_scierc(data) if data and recipe.scierc_epochs else []
+        model = train_extractor(recipe, labelled, scierc, choose_device(device), checkpoint, progress)
+    settings = asdict(recipe)
+    card = Card(
+        backbone=settings.pop("backbone"),
+        seed=settings.pop("seed"),
+        data=_described(data, labels, labelled),
+        command=command,
+        settings=settings,
+    )
+    weights = output / f"{name}.safetensors"
+    model.save(weights, card)
+    checkpoint.unlink()
+    return weights
+
+
+def train_confidence(
+    *, labels: Sequence[Path], least: float, output: Path, command: str, device: str, progress: Progress
+) -> Path:
+    """Calibrate the models in `output`, or the shipped ones, on labels that they were not trained on."""
+    labelled = read_labelled(None, "train", labels)
+    output.mkdir(parents=True, exist_ok=True)
+    found = run_over(Extractors(device, output).candidates, labelled, progress)
+    probabilities = [each.probabilities for candidates in found for each in candidates]
+    right = [
+        is_right(each.claim, gold.claims)
+        for gold, candidates in zip(labelled, found, strict=True)
+        for each in candidates
+    ]
+    card = Card(
+        backbone="none: a logistic regression on the detector's and the extractor's probabilities",
+        data=_described(None, labels, labelled),
+        command=command,
+        seed=0,
+        settings={"least_confidence": least},
+    )
+    weights = output / "confidence.safetensors"
+    Calibration.fit(probabilities, right).save(weights, card)
+    return weights
