@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from pathlib import PurePath
 from typing import IO
 
-from ingest.anthology.parse import read_collection
 from ingest.files.bibtex import ENTRY_START, read_bibtex
 from ingest.files.delimited import find_header, other_columns, read_delimited
 from ingest.files.json_files import is_json_lines, read_json, read_json_lines
@@ -78,6 +77,8 @@ def read_stream(stream: IO[bytes], name: str) -> Iterator[Paper | Skipped]:
         raise InputError(f"{name} is {kind}, which kgctl can't read.", _EXPORT)
     text = Text(content, name)
     if _XML_START.match(text.head):
+        from ingest.anthology.parse import read_collection  # its package imports the HTTP client
+
         yield from read_collection(read_whole(content, name, LARGEST_XML), name)
     else:
         yield from _read_text(text)
