@@ -4,12 +4,12 @@ import re
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 
+from kg.attribution import attribution
 from kg.errors import InputError
 from kg.records import Direction, Mechanism, Outcome, Paper
 from kg.serialise import Json, mechanism_json
 
 LONGEST_QUESTION = 1000
-SEMANTIC_SCHOLAR_CREDIT = "Includes data from Semantic Scholar (https://www.semanticscholar.org)."
 
 _YEARS = re.compile(r"([0-9]{4})|([0-9]{4})?\s*[-–]\s*([0-9]{4})?")
 
@@ -54,6 +54,7 @@ class Query:
     task: str | None = None
     operation: str | None = None
     outcome: Outcome | None = None  # claims with this outcome, then those that state no change
+    movement: Direction | None = None  # the way that the question wants the effect to go; not a filter
     qualifiers: tuple[str, ...] = ()  # words that fill no slot and affect the ranking
     filters: Filters = field(default_factory=Filters)
 
@@ -113,8 +114,8 @@ class Answer:
     def credits(self) -> tuple[str, ...]:
         """Notices that must be shown with these hits."""
         hits = (*self.hits, *(hit for family in self.families for hit in family.hits))
-        used = any("semantic" in hit.paper.source or hit.paper.source == "s2" for hit in hits)
-        return (SEMANTIC_SCHOLAR_CREDIT,) if used else ()
+        credit = attribution(hit.paper for hit in hits)
+        return (credit,) if credit else ()
 
 
 class Slot(StrEnum):
@@ -153,14 +154,30 @@ def hit_json(hit: Hit) -> Json:
         "tasks": list(hit.tasks),
         "definition": hit.definition,
         "other_effects": [mechanism_json(other) for other in hit.other_effects],
-        "paper": {"id": paper.id, "title": paper.title, "year": paper.year, "url": paper.url},
+        "paper": {
+            "id": paper.id,
+            "title": paper.title,
+            "year": paper.year,
+            "url": paper.url,
+            "source": paper.source,
+        },
     }
 
 
 def answer_json(answer: Answer) -> Json:
     """What `kgctl ask --format json` prints."""
+    query = answer.query
     return {
-        "query": asdict(answer.query) | {"qualifiers": list(answer.query.qualifiers)},
+        "query": {
+            "question": query.question,
+            "effect": query.effect,
+            "direction": query.direction or query.movement,
+            "task": query.task,
+            "operation": query.operation,
+            "outcome": query.outcome,
+            "qualifiers": list(query.qualifiers),
+            "filters": {"direction": query.direction, **asdict(query.filters)},
+        },
         "hits": [hit_json(hit) for hit in answer.hits],
         "papers": answer.papers,
         "searched": {"metrics": list(answer.metrics), "tasks": list(answer.tasks)},

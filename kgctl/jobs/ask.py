@@ -1,29 +1,101 @@
 """Asking questions of a home's graph."""
 
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from typing import TypeVar
+
+from kg.errors import InputError
 from kg.progress import SILENT, Progress
 from kg.records import Direction
 from kg.store import Store
-from kgctl.home import Home
-from queries.answers import Answer, Completion, Query, Slot, TaskNode
+from kgctl.home import Home, open_store, resolve_home
+from queries.answers import Answer, Completion, Filters, Query, Slot, TaskNode
+from queries.embedding import embed_query
+from queries.index import Index
+from queries.search import Search
+
+Choice = TypeVar("Choice", bound=StrEnum)
+
+
+def _one_of(choices: type[Choice], value: str) -> Choice:
+    try:
+        return choices(value)
+    except ValueError:
+        kind = choices.__name__.lower()
+        raise InputError(f"There is no {kind} called {value!r}.", f"Use {', '.join(choices)}.") from None
+
+
+def _require_positive(name: str, value: int | None) -> None:
+    if value is not None and value < 1:
+        raise InputError(f"The {name} must be 1 or more, not {value}.")
+
+
+def _save(index: Index, store: Store, progress: Progress) -> None:
+    try:
+        index.save()
+    except OSError as error:
+        progress.warn(
+            f"Can't save the search index in {store.home}: {error.strerror}. Each run will build it again."
+        )
 
 
 class Searcher:
     """Answers many questions from one home. Threads may share it, and it follows changes to the store."""
 
     def __init__(self, home: Home = None, *, progress: Progress = SILENT) -> None:
-        self._home = home
+        self._home, self._progress = resolve_home(home), progress
+        self._lock = threading.Lock()
+        self._index: Index | None = None
+        self._search: Search | None = None
+
+    @contextmanager
+    def _current(self) -> Iterator[tuple[Store, Search]]:
+        """The store, held at one revision, and a search of that same revision."""
+        with self._lock, open_store(self._home) as store, store.snapshot():
+            index = self._index = self._index or Index(self._home)
+            index.catch_up(store, self._progress)
+            if self._search is None or self._search.table is not index.table:
+                self._search = Search(index)
+                if store.exists and index.is_worth_saving:
+                    _save(index, store, self._progress)
+            yield store, self._search
 
     def ask(self, query: Query, *, limit: int = 10, group: bool = False) -> Answer:
-        raise NotImplementedError
+        """At most `limit` hits, each from another paper. With `group`, also that many families of methods."""
+        _require_positive("limit", limit)
+        with self._current() as (store, search):
+            return search.answer(store, query, limit, group)
 
     def complete(self, slot: Slot | str, text: str = "", *, limit: int = 10) -> tuple[Completion, ...]:
-        raise NotImplementedError
+        """Values for a slot or filter in which a word starts with `text`, the commonest first."""
+        _require_positive("limit", limit)
+        with self._current() as (store, search):
+            return search.completer.complete(store, _one_of(Slot, slot), text, limit)
 
     def tasks(self, under: str | None = None, *, depth: int | None = None) -> tuple[TaskNode, ...]:
-        raise NotImplementedError
+        """The tree of tasks that have a mechanism, or its branch from one task, `depth` levels deep."""
+        _require_positive("depth", depth)
+        with self._current() as (_, search):
+            if not under:
+                return search.tasks.tree(None, depth)
+            exact = search.tasks.exactly(under, any_task=True)
+            if names := (exact,) if exact else search.tasks.like(under, sure=False):
+                return search.tasks.tree(names, depth)
+            near = ", ".join(search.tasks.near(under))
+            raise InputError(
+                f"There is no task called {under!r}.", f"Did you mean: {near}?" if near else None
+            )
 
     def warm_up(self) -> None:
         """Load everything now, so that the first question is as quick as the rest."""
+        with self._current() as (store, search):
+            if search.table.paper_ids:
+                embed_query("")
+                search.speller.warm_up()
+                for slot in Slot:
+                    search.completer.complete(store, slot, "", 1)
 
 
 def ask(
@@ -45,12 +117,37 @@ def ask(
     home: Home = None,
     progress: Progress = SILENT,
 ) -> Answer:
-    raise NotImplementedError
+    """Answer a question, slots, or both. For many questions, a `Searcher` loads the index only once."""
+    filters = Filters(
+        year=year,
+        venue=venue,
+        dataset=dataset,
+        min_confidence=min_confidence,
+        has_amount=has_amount,
+        collection=collection,
+        outside_collection=outside_collection,
+    )
+    query = Query(
+        question=question,
+        effect=effect,
+        direction=_one_of(Direction, direction) if direction else None,
+        task=task,
+        operation=operation,
+        filters=filters,
+    )
+    return Searcher(home, progress=progress).ask(query, limit=limit, group=group)
 
 
-def tasks(under: str | None = None, *, depth: int | None = None, home: Home = None) -> tuple[TaskNode, ...]:
-    raise NotImplementedError
+def tasks(
+    under: str | None = None, *, depth: int | None = None, home: Home = None, progress: Progress = SILENT
+) -> tuple[TaskNode, ...]:
+    """The tree of tasks with their counts, or its branch from one task."""
+    return Searcher(home, progress=progress).tasks(under, depth=depth)
 
 
 def update_index(store: Store, progress: Progress = SILENT) -> None:
-    """Bring the search index up to the store's revision."""
+    """Bring the saved search index up to the store's revision. Asking does so too, if this was not called."""
+    if store.exists:
+        index = Index(store.home)
+        index.catch_up(store, progress)
+        _save(index, store, progress)

@@ -1,0 +1,172 @@
+"""Answers and the task tree as text for a terminal."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+
+from rich.console import Console
+from rich.text import Text
+
+from kg.records import Mechanism, Outcome
+from kgctl.cli.terminal import console, printable
+from queries.answers import Answer, Family, Hit, TaskNode
+from queries.wording import movement
+
+_WIDEST = 110
+_INDENT = 4
+_COLOURS = {Outcome.BETTER: "green", Outcome.WORSE: "red", Outcome.UNKNOWN: "yellow"}
+_AIMS = {Outcome.BETTER: "better", Outcome.WORSE: "worse", Outcome.UNKNOWN: "no stated change"}
+
+
+def _plain(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _print(out: Console, text: Text, indent: int = 0, lead: str = "") -> None:
+    """Wrap with a hanging indent, and without the trailing spaces that Rich's padding leaves."""
+    for number, line in enumerate(text.wrap(out, max(20, min(out.width, _WIDEST) - indent))):
+        line.rstrip()
+        out.print(Text((lead if number == 0 else "").rjust(indent)) + line, soft_wrap=True)
+
+
+def _slots(answer: Answer) -> Text:
+    query, filters = answer.query, answer.query.filters
+    task = query.task
+    if task and answer.tasks:
+        also = f" and {_count(len(answer.tasks) - 1, 'narrower task')}" if len(answer.tasks) > 1 else ""
+        task = answer.tasks[0] + also if query.task in answer.tasks else f"{task} ({answer.tasks[0]}{also})"
+    way = query.outcome and _AIMS[query.outcome]
+    slots = {
+        "effect": query.effect or "any",
+        "direction": query.direction or way or query.movement or "any",
+        "task": task or "any",
+        "operation": query.operation,
+        "about": ", ".join(query.qualifiers),
+        "year": filters.year,
+        "venue": filters.venue,
+        "dataset": filters.dataset,
+        "confidence": filters.min_confidence and f"{filters.min_confidence:g} or more",
+        "amount": filters.has_amount and "stated",
+        "in": filters.collection,
+        "not in": filters.outside_collection,
+    }
+    parts = (Text.assemble((f"{name}: ", "dim"), (_plain(str(v)), "bold")) for name, v in slots.items() if v)
+    return Text("  ·  ").join(parts)
+
+
+def _result(mechanism: Mechanism) -> Text:
+    text = Text(f"{movement(mechanism)} {_plain(mechanism.metric)}", style=_COLOURS[mechanism.outcome])
+    return text.append(f" ({_plain(mechanism.amount.text)})") if mechanism.amount else text
+
+
+def _claim(hit: Hit) -> Text:
+    mechanism = hit.mechanism
+    label = "no stated change" if movement(mechanism) == "reports" else mechanism.direction
+    parts = [_result(mechanism)]
+    if mechanism.baseline:
+        parts.append(Text(f"against {_plain(mechanism.baseline.text)}"))
+    if mechanism.dataset:
+        parts.append(Text(f"on {_plain(mechanism.dataset.text)}"))
+    return Text(" ").join([*parts, Text(f"[{label}]", style="dim")])
+
+
+def _method(hit: Hit) -> Text:
+    definition = f": {_plain(hit.definition)}" if hit.definition else ""
+    return Text.assemble((_plain(hit.mechanism.operation.text), "bold"), definition)
+
+
+def _evidence(hit: Hit) -> Text:
+    text, mechanism = Text(f"“{_plain(hit.evidence)}”"), hit.mechanism
+    text.highlight_words([_plain(mechanism.operation.text)], "bold")
+    spans = filter(None, (mechanism.trigger, mechanism.effect, mechanism.amount))
+    text.highlight_words([_plain(span.text) for span in spans], _COLOURS[mechanism.outcome])
+    return text
+
+
+def _source(hit: Hit) -> Text:
+    paper = hit.paper
+    when = " ".join(str(each) for each in (*map(str.upper, paper.venues[:1]), paper.year) if each)
+    return Text.assemble((_plain(paper.title or paper.id), "italic"), _plain(when) and f" ({_plain(when)})")
+
+
+def _print_link(out: Console, hit: Hit, indent: int) -> None:
+    link = Text.assemble(" " * indent, (_plain(hit.paper.url or hit.paper.id), "cyan"))
+    out.print(link.append(f"  claim {hit.mechanism.id}", style="dim"), soft_wrap=True)
+
+
+def _print_hit(out: Console, number: int, hit: Hit) -> None:
+    indent = max(_INDENT, len(f"{number}. "))
+    out.print()
+    _print(out, _method(hit), indent, f"{number}. ")
+    _print(out, _claim(hit), indent)
+    _print(out, _evidence(hit), indent)
+    if hit.other_effects:
+        _print(
+            out, Text.assemble(("Also: ", "dim"), Text("; ").join(map(_result, hit.other_effects))), indent
+        )
+    _print(out, _source(hit), indent)
+    _print_link(out, hit, indent)
+
+
+def _print_family(out: Console, family: Family) -> None:
+    out.print()
+    _print(
+        out, Text.assemble((_plain(family.name), "bold underline"), f" ({_count(family.papers, 'paper')})")
+    )
+    for hit in family.hits:
+        _print(out, _method(hit), _INDENT, "- ")
+        _print(out, _claim(hit), _INDENT)
+        _print(out, _source(hit), _INDENT)
+        _print_link(out, hit, _INDENT)
+    if family.papers > len(family.hits):
+        _print(out, Text(f"and {family.papers - len(family.hits)} more", style="dim"), _INDENT)
+
+
+def print_answer(answer: Answer) -> None:
+    out = console()
+    _print(out, _slots(answer))
+    for note in answer.notes:
+        _print(out, Text(_plain(note), style="yellow"))
+    for suggestion in answer.suggestions:
+        out.print(Text(f"Try: kgctl ask {shlex.quote(_plain(suggestion))}"), soft_wrap=True)
+    if not answer.hits:
+        return
+    match = "1 paper matches" if answer.papers == 1 else f"{answer.papers:,} papers match"
+    _print(out, Text(f"{match}. These are the authors' claims, as a model read them.", style="dim"))
+    if answer.families:
+        for family in answer.families:
+            _print_family(out, family)
+    else:
+        for number, hit in enumerate(answer.hits, 1):
+            _print_hit(out, number, hit)
+        if more := answer.papers - len(answer.hits):
+            out.print()
+            _print(
+                out, Text(f"{more:,} more: raise --limit, or see them as families with --group.", style="dim")
+            )
+    for credit in answer.credits:
+        out.print()
+        _print(out, Text(credit, style="dim"))
+
+
+def _task_lines(nodes: Sequence[TaskNode], limit: int, level: int = 0) -> Iterator[Text]:
+    indent = "  " * level
+    for node in nodes[:limit]:
+        name = (_plain(node.name), "" if level else "bold")
+        yield Text.assemble(f"{node.papers:>7,} {node.mechanisms:>11,}  {indent}", name)
+        yield from _task_lines(node.children, limit, level + 1)
+    if len(nodes) > limit:
+        yield Text(f"{'':21}{indent}and {len(nodes) - limit:,} more (raise --limit)", style="dim")
+
+
+def print_tasks(nodes: Sequence[TaskNode], limit: int) -> None:
+    out = console()
+    if not nodes:
+        _print(out, Text("No task has a mechanism yet. Run `kgctl ingest --year 2021`."))
+        return
+    out.print(Text(" papers  mechanisms  task, with its subtasks", style="dim"), soft_wrap=True)
+    for line in _task_lines(nodes, limit):
+        out.print(line, soft_wrap=True)

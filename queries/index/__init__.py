@@ -1,0 +1,5 @@
+"""The search index: a projection of the store that follows its revision and can always be rebuilt."""
+
+from queries.index.updating import Index
+
+__all__ = ["Index"]

@@ -1,0 +1,100 @@
+"""The two kinds of column that are more than an array. Both can drop rows and append another's."""
+
+from array import array
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress
+from typing import Self
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+Mask = NDArray[np.bool_]
+Rows = NDArray[np.int64]
+Weights = NDArray[np.float32]
+
+_LEVEL_BITS = 2
+_ROW_MASK = (1 << (32 - _LEVEL_BITS)) - 1
+
+
+def checksum(text: str) -> int:
+    return crc32(text.encode(errors="replace"))
+
+
+@dataclass(frozen=True)
+class Names:
+    """A text for each row, kept as a number."""
+
+    names: list[str]
+    codes: NDArray[np.int32]
+
+    @classmethod
+    def of(cls, texts: Iterable[str]) -> Self:
+        code_of: dict[str, int] = {}
+        codes = np.array([code_of.setdefault(text, len(code_of)) for text in texts], np.int32)
+        return cls(list(code_of), codes)
+
+    @cached_property
+    def code_of(self) -> dict[str, int]:
+        return {name: code for code, name in enumerate(self.names)}
+
+    def at(self, rows: Rows) -> list[str]:
+        return [self.names[code] for code in self.codes[rows].tolist()]
+
+    def weights(self, by_name: Mapping[str, float]) -> Weights:
+        """Each row's weight, which is 0 where its name has none."""
+        weights = np.zeros(len(self.names), np.float32)
+        for name, weight in by_name.items():
+            if name in self.code_of:
+                weights[self.code_of[name]] = weight
+        return weights.take(self.codes)
+
+    def updated(self, keep: Mask, added: "Names") -> "Names":
+        return Names.of([*self.at(np.flatnonzero(keep)), *added.at(np.arange(len(added.codes)))])
+
+
+@dataclass(frozen=True)
+class Postings:
+    """An inverted index in one sorted array. An entry packs a term's checksum, a row and a level, 1 to 3."""
+
+    entries: NDArray[np.uint64]
+
+    def find(self, term: str) -> tuple[Rows, NDArray[np.uint8]]:
+        """The rows that have a term, and its level in each."""
+        first = checksum(term) << 32
+        start, end = self.entries.searchsorted(np.array([first, first | 0xFFFFFFFF], np.uint64))
+        entries = self.entries[start:end].view(np.int64)
+        return (entries >> _LEVEL_BITS) & _ROW_MASK, (entries & 3).astype(np.uint8)
+
+    def levels(self, term: str, size: int) -> NDArray[np.uint8]:
+        rows, found = self.find(term)
+        levels = np.zeros(size, np.uint8)
+        levels[rows] = found
+        return levels
+
+    def updated(self, keep: Mask, added: "Postings") -> "Postings":
+        entries = self.entries
+        if not keep.all():
+            rows = (entries.view(np.int64) >> _LEVEL_BITS) & _ROW_MASK
+            dropped_before = np.cumsum(~keep).astype(np.uint64) << np.uint64(_LEVEL_BITS)
+            entries = (entries - dropped_before[rows])[keep[rows]]
+        appended = added.entries + np.uint64(int(keep.sum()) << _LEVEL_BITS)
+        return Postings(np.insert(entries, entries.searchsorted(appended), appended))
+
+
+class PostingsBuilder:
+    def __init__(self) -> None:
+        self._entries = array("Q")
+
+    def add(self, row: int, levels: Mapping[str, int]) -> None:
+        place = row << _LEVEL_BITS
+        self._entries.extend([checksum(term) << 32 | place | level for term, level in levels.items()])
+
+    def build(self) -> Postings:
+        return Postings(np.sort(np.array(self._entries, np.uint64)))
+
+
+def kept(texts: list[str], keep: Mask) -> list[str]:
+    return list(compress(texts, keep.tolist()))

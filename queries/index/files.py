@@ -1,0 +1,42 @@
+"""Index files: zips of arrays. Their checksums show any cut or change, and a write is all or nothing."""
+
+import json
+import time
+import uuid
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Arrays = Mapping[str, NDArray[Any]]
+
+_ABANDONED_SECONDS = 3600
+
+
+def write_file(path: Path, header: Mapping[str, Any], arrays: Arrays) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    for left in path.parent.glob("*.partial"):  # by a process that was killed
+        if time.time() - left.stat().st_mtime > _ABANDONED_SECONDS:
+            left.unlink(missing_ok=True)
+    partial = path.with_name(f"{uuid.uuid4().hex}.partial")
+    contents: dict[str, Any] = {"header": np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays}
+    try:
+        with partial.open("wb") as file:
+            np.savez(file, **contents)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def read_file(path: Path, version: str) -> tuple[dict[str, Any], Arrays] | None:
+    """The header and arrays, or None if the file is absent, damaged or of another version."""
+    try:
+        with path.open("rb") as file, np.lib.npyio.NpzFile(file) as contents:
+            header = json.loads(contents["header"].tobytes())
+            if header["version"] != version:
+                return None
+            return header, {name: contents[name] for name in contents.files if name != "header"}
+    except Exception:  # damage surfaces as any of a dozen errors from zipfile, NumPy and json
+        return None
