@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
-from itertools import takewhile
+from itertools import takewhile, zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -20,10 +20,13 @@ _FIRST_BROAD_TECHNIQUE = "training objectives"
 # Alone these name no method.
 _EMPTY = set(
     stems(
-        """neural network based learning training trained using use new data task multi end deep language text
-        model approach method framework system technique strategy architecture mechanism module simple effective
-        efficient information level two joint aware pre self different additional large small incorporating
-        adding improve leverage utilize generate called performance combination cross non fine semi via"""
+        """
+        neural network based learning training trained using use new data task multi end deep language text
+        model approach method framework system technique strategy architecture mechanism module simple
+        effective efficient information level two joint aware pre self different additional large small
+        incorporating adding improve leverage utilize generate called performance combination cross non fine
+        semi via
+        """
     )
 )
 
@@ -98,11 +101,6 @@ def _shared_name(phrases: Sequence[str], ignored: frozenset[str]) -> str | None:
     return Counter(_tidy(each[best]) for each in candidates if best in each).most_common(1)[0][0]
 
 
-def name_families(families: Sequence[Sequence[str]]) -> list[str]:
-    """For each list of phrases, the words that most of them share; failing that, its first phrase."""
-    return [_shared_name(phrases, frozenset()) or phrases[0] for phrases in families]
-
-
 @cache
 def _techniques() -> dict[str, list[str]]:
     """Each usual name, with its wordings as stems between spaces."""
@@ -123,7 +121,7 @@ def _technique_named(text: str, techniques: Sequence[str]) -> str | None:
 
 
 def find_families(
-    phrases: list[str], titles: list[str], vectors: Vectors, subject: str
+    phrases: list[str], vectors: Vectors, subject: str, titles: Sequence[str] = ()
 ) -> list[tuple[str, list[int]]]:
     """Named groups of rows, largest first. `subject` is what all share, and so tells no family from another.
 
@@ -136,7 +134,7 @@ def find_families(
     cosines = vectors @ np.array([embed_query(name) for name in techniques]).T
     families: dict[str, list[int]] = {}
     rest = []
-    for row, (phrase, title) in enumerate(zip(phrases, titles, strict=True)):
+    for row, (phrase, title) in enumerate(zip_longest(phrases, titles, fillvalue="")):
         nearest = int(cosines[row].argmax())
         name = (
             _technique_named(phrase, specific)

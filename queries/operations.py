@@ -10,7 +10,7 @@ _LONGEST_DEFINITION = 18  # words
 _KIND = re.compile(r"\s+(?:model|method|framework|system|approach|algorithm|architecture)s?$")
 _PHRASE = r"(?P<phrase>(?:[^.;:()]|\.(?=\S)|\([^()]*\))+)"
 _INTRODUCING = r"\b(?:propos|present|introduc|develop|design|describ|devis|build|creat)\w*"
-_NAMING = r"(?:called|named|dubbed|termed|namely|coined|denoted|referred to|(?:which|that) we (?:call|name|term|dub))"
+_NAMING = r"(?:called|named|dubbed|termed|namely|coined|denoted|referred to|(?:which|that) we (?:call|name))"
 _BEFORE_A_NAME = rf"(?:{_INTRODUCING} |\b(?:[Aa]n?|[Tt]he|[Oo]ur|[Ww]e|that|is|use of|called|named|namely) )"
 _QUOTE = "[\"“”‘’'`]*"
 _ASIDE = r"(?:\s*\([^()]*\))?"

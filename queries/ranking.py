@@ -1,7 +1,7 @@
 """Scoring claims against a query, and choosing each paper's best.
 
-A claim's match is the product of its weights for the task, the effect, the operation and the qualifiers, and of
-its merit. A weight of 0 rules it out.
+A claim's match is the product of its weights for the task, the effect, the operation and the qualifiers,
+and of its merit. A weight of 0 rules it out.
 """
 
 from dataclasses import dataclass

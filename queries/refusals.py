@@ -32,7 +32,7 @@ def _refused(answer: Answer, reason: NoAnswer, note: str, suggestions: list[str]
 
 def nothing_to_search(answer: Answer, store: Store) -> Answer:
     if has_papers(store):
-        note = "No claim has been extracted from the stored papers. Run `kgctl ingest` to finish them or add more."
+        note = "No claim has been found in the stored papers. Run `kgctl ingest` to finish or add to them."
         return _refused(answer, NoAnswer.NO_SUCH_CLAIM, note)
     note = f"Nothing has been ingested into {store.home} yet. Run `kgctl ingest --year 2021`."
     return _refused(answer, NoAnswer.NOTHING_INGESTED, note)

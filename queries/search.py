@@ -67,6 +67,7 @@ class Search:
             if not by_operation.any():
                 return refusals.unknown_operation(answer)
             weights *= by_operation
+            answer = replace(answer, operations=table.operations.among(by_operation > 0))
 
         wanted, after = with_direction(table, query)
         count = max(limit, GROUPED_PAPERS) if group else limit
@@ -124,14 +125,14 @@ class Search:
 
     def _families(self, store: Store, reading: Reading, ranking: Ranking, limit: int) -> tuple[Family, ...]:
         rows = ranking.rows[:GROUPED_PAPERS]
-        # A claim that states no change is no evidence for a method, and one that misses the qualifiers is off topic.
+        # Leave out claims that state no change, and those far below the best.
         rows = rows[ranking.scores[: len(rows)] >= _grouping_floor(reading, ranking.scores[0])]
         phrases = self.table.descriptions.at(rows)
         hierarchy = load_hierarchy()
         subject = [each for task in reading.tasks for each in (task, *hierarchy.aliases(task))]
         subject += [*reading.query.qualifiers, reading.query.operation or ""]
         titles = [self.table.titles[row] for row in self.table.papers[rows]]
-        found = find_families(phrases, titles, self._index.operations.of(phrases), " ".join(subject))
+        found = find_families(phrases, self._index.operations.of(phrases), " ".join(subject), titles)
         return tuple(
             Family(
                 name=name,

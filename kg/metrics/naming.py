@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from kg.metrics.catalogue import Aspect, Entry, Metric, catalogue
 from kg.metrics.spelling import plain_words, singular
+from kg.records import Span
 
 _UNITS = "score|point|value|metric|measure|result|level|percentage|percent"
 _CHANGES = "reduction|improvement|gain|increase|decrease|drop|degradation|saving|boost"
@@ -18,6 +19,10 @@ _PREPOSITION = re.compile(r" (?:of|with|in|on|for|to|between|towards?|against|ac
 _ABBREVIATION = re.compile(r"\(\s*[^\s()]+\s*\)")
 # After another score these only say how it is counted: "ROUGE-1 F1", "F1 accuracy".
 _YIELDING = {"F1", "accuracy"}
+_TRAINING_BEFORE = re.compile(r"\b(?:trains?|converges?) (?:(?:up to|about|over|[\d.]+\S*|times|\w+ly) )*$")
+_TRAINING_AFTER = re.compile(
+    r" (?:(?:in|to|during|for|at) )?(?:(?:pre-?)?train(?:ing)?|convergence)\b(?! (?:and|or) )"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,3 +94,13 @@ def name_metric(effect: str) -> Metric:
         return name_metric("model size") if head.metric.name == "size" else head.metric
     base = head.metric
     return replace(base, name=modifiers + base.name, broader=(base.name, *base.broader))
+
+
+def name_in_context(abstract: str, effect: Span) -> Metric:
+    """As `name_metric`, but "faster" in "trains 3 times faster" is training speed."""
+    metric = name_metric(effect.text)
+    if metric.name == "speed":
+        before = abstract[max(0, effect.start - 60) : effect.start]
+        if _TRAINING_BEFORE.search(before) or _TRAINING_AFTER.match(abstract, effect.end):
+            return name_metric("training speed")
+    return metric

@@ -36,6 +36,7 @@ def ask(
         int, typer.Option(min=1, metavar="N", help="The most papers, or families, to show.")
     ] = 10,
     group: Annotated[bool, typer.Option("--group", help="Group the methods into named families.")] = False,
+    cypher: Annotated[bool, typer.Option("--cypher", help="Print the search as Cypher for Neo4j.")] = False,
     output_format: FormatOption = Format.TEXT,
     home: HomeOption = None,
 ) -> None:
@@ -71,7 +72,9 @@ def ask(
         progress=TerminalProgress(),
     )
     if output_format is Format.JSON:
-        print_json(answer_json(answer))
+        print_json(answer_json(answer) | ({"cypher": job.as_cypher(answer)} if cypher else {}))
+    elif cypher:
+        typer.echo(job.as_cypher(answer))
     else:
         print_answer(answer)
 

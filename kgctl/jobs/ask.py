@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import TypeVar
 
 from kg.errors import InputError
+from kg.neo4j.answer_query import answer_cypher
 from kg.progress import SILENT, Progress
 from kg.records import Direction
 from kg.store import Store
@@ -136,6 +137,31 @@ def ask(
         filters=filters,
     )
     return Searcher(home, progress=progress).ask(query, limit=limit, group=group)
+
+
+def as_cypher(answer: Answer) -> str:
+    """The metrics, tasks and operations that an answer searched, and its filters, as a query for Neo4j."""
+    query, filters = answer.query, answer.query.filters
+    slots = [(query.effect, answer.metrics), (query.task, answer.tasks), (query.operation, answer.operations)]
+    if any(asked and not found for asked, found in slots) or not (
+        query.direction or any(found for _, found in slots)
+    ):
+        why = answer.notes[-1] if answer.reason else "Cypher needs an effect, a task or an operation."
+        raise InputError("This question can't be written as Cypher.", why)
+    return answer_cypher(
+        metrics=answer.metrics,
+        tasks=answer.tasks,
+        operations=answer.operations,
+        direction=query.direction or (None if query.outcome else query.movement),
+        outcome=query.outcome,
+        years=filters.years,
+        venue=filters.venue,
+        dataset=filters.dataset,
+        min_confidence=filters.min_confidence,
+        has_amount=filters.has_amount,
+        collection=filters.collection,
+        outside_collection=filters.outside_collection,
+    )
 
 
 def tasks(

@@ -87,7 +87,7 @@ class Sentence:
         for mention in find_metrics(self._plain[start:end]):
             is_a_quality = mention.metric.aspect is Aspect.PROPERTY and not mention.entry.keeps_modifiers
             ends_it = mention.end == end - start
-            # "Hallucination" and "robust speech recognition" are tasks too, but they are asked about as effects.
+            # "Hallucination" and "robust speech recognition" are tasks too, but people mean the effect.
             if ends_it and (is_a_quality or not mention.start):
                 return None
             if is_a_quality and not mention.start and tasks.exactly(self._text(start + mention.end, end)):

@@ -1,0 +1,109 @@
+"""How long questions take: a one-off `kgctl ask`, and the running server over HTTP on loopback.
+
+    python -m benchmarks.latency one-off --home DIR     # the 2021 graph; without --home, 6,000 invented claims
+    python -m benchmarks.latency server [--mechanisms 200000] [--home DIR]
+
+A --home that has no store gets the synthetic one and keeps it, which spares a later run the embedding.
+"""
+
+import argparse
+import http.client
+import itertools
+import json
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import urlencode, urlsplit
+
+from benchmarks.relevance import DATA, read_questions
+from benchmarks.synthetic import TASKS, build_store
+from kg.store.stats import read_stats
+from kgctl.home import open_store
+from kgctl.jobs.ask import update_index
+
+KGCTL = [sys.executable, "-m", "kgctl"]
+_FORMS = (
+    "how to improve accuracy for {}",
+    "how do I make {} faster",
+    "what helps low-resource {}?",
+    "does knowledge distillation help {}",
+    "reduce halucinations in {}",
+)
+_FILTERS = ({}, {}, {"year": "2020-2024"}, {"dataset": "GLUE"}, {"venue": "acl", "has_amount": "true"})
+
+
+def _searches() -> Iterator[dict[str, str]]:
+    """No question comes twice, so no cache helps."""
+    for question in read_questions(DATA).values():
+        yield {"q": question}
+    for task, filters in zip(TASKS, itertools.cycle(_FILTERS)):
+        for form in _FORMS:
+            yield {"q": form.format(task), **filters}
+
+
+def _report(label: str, milliseconds: list[float]) -> None:
+    ordered = sorted(milliseconds)
+    print(
+        f"{label}, {len(ordered)} questions: median {statistics.median(ordered):,.0f} ms, "
+        f"95th percentile {ordered[int(0.95 * len(ordered))]:,.0f} ms, slowest {ordered[-1]:,.0f} ms"
+    )
+
+
+def one_off(home: Path) -> None:
+    times = []
+    for question in list(read_questions(DATA).values())[::2]:
+        start = time.perf_counter()
+        subprocess.run([*KGCTL, "ask", question, "--home", str(home)], check=True, stdout=subprocess.DEVNULL)
+        times.append(1000 * (time.perf_counter() - start))
+    _report("kgctl ask", times)
+
+
+def server(home: Path) -> None:
+    command = [*KGCTL, "serve", "--port", "0", "--home", str(home)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            address = urlsplit(process.stdout.readline().strip() if process.stdout else "").netloc
+            if not address:
+                raise SystemExit("The server didn't start.")
+            connection, times, answered = http.client.HTTPConnection(address), [], 0
+            for search in _searches():
+                start = time.perf_counter()
+                connection.request("GET", f"/api/ask?{urlencode(search)}")
+                body = connection.getresponse().read()
+                times.append(1000 * (time.perf_counter() - start))
+                answered += bool(json.loads(body)["hits"])
+        finally:
+            process.terminate()
+    _report(f"GET /api/ask ({answered} with hits)", times)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("what", choices=["one-off", "server"])
+    parser.add_argument("--home", type=Path)
+    parser.add_argument("--mechanisms", type=int, help="the synthetic graph's size")
+    options = parser.parse_args()
+    measure, size = (server, 200_000) if options.what == "server" else (one_off, 6000)
+    with tempfile.TemporaryDirectory() as folder:
+        home = options.home or Path(folder)
+        with open_store(home) as store:
+            is_new = not store.exists
+        if is_new:
+            build_store(home, options.mechanisms or size)
+        with open_store(home) as store:
+            start = time.perf_counter()
+            update_index(store)
+            print(
+                f"{read_stats(store).mechanisms:,} mechanisms; index ready in {time.perf_counter() - start:.1f} s"
+            )
+        measure(home)
+
+
+if __name__ == "__main__":
+    main()
