@@ -59,7 +59,11 @@ def _read_text(text: Text) -> Iterator[Paper | Skipped]:
     if (columns := other_columns(head)) or (suffix in _TABLES and head.strip()):
         raise no_abstract_column(text.name, columns or [head.strip().partition("\n")[0]])
     if suffix in _STRUCTURED and head.strip():
-        raise InputError(f"{text.name} holds no records of the kind that {suffix} files have.", _EXPORT)
+        start = head.lstrip().partition("\n")[0][:60]
+        raise InputError(
+            f"{text.name} holds no records of the kind that {suffix} files have: it starts with {start!r}.",
+            "Remove any lines above the first record, or export the library again.",
+        )
     return read_prose(text)
 
 

@@ -14,7 +14,9 @@ BROKEN = "unreadable record"
 TOO_LONG = "over a size limit"
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
-_EMPTY_CELLS = frozenset({"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "-"})
+_EMPTY_CELLS = frozenset(
+    {"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "-", "[No abstract available]"}
+)
 _YEAR = re.compile(r"(?<![0-9])([12])[,.' \u00a0\u202f’]?((?<=1)[5-9][0-9]{2}|[01][0-9]{2})(?![0-9])")
 _FOUR_DIGIT_YEAR = re.compile(r"(?<![0-9])(1[5-9][0-9]{2}|2[01][0-9]{2})(?:[01][0-9][0-3][0-9])?(?![0-9])")
 _RETRACTED_TITLE = re.compile(r"\[?(?:retracted|withdrawn)(?: article)?[:\]]", re.IGNORECASE)
@@ -38,7 +40,7 @@ def storable(text: str) -> str:
 
 def _scalar(value: object) -> str:
     if isinstance(value, str):
-        return "" if value.strip() in _EMPTY_CELLS else storable(value.strip())
+        return "" if value.strip() in _EMPTY_CELLS else value.strip()
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     return "" if value is None or isinstance(value, list | dict | bool) else str(value)
@@ -60,7 +62,7 @@ def _authors(given: object, clean: Callable[[str], str]) -> tuple[str, ...]:
 
 
 def _venues(given: object, acl_id: str | None) -> tuple[str, ...]:
-    names = [_scalar(name).lower() for name in (given if isinstance(given, list) else [given])]
+    names = [storable(_scalar(name)).lower() for name in (given if isinstance(given, list) else [given])]
     short = tuple(name for name in names if 0 < len(name) <= _LONGEST_VENUE)
     in_id = _ACL_VENUE.match(acl_id or "")
     return short or ((in_id[1],) if in_id else ())
@@ -72,16 +74,16 @@ def to_paper(
     """`fields` has the keys of ingest.files.fields; `clean` makes plain text of the format's prose."""
 
     def text(name: str) -> str:
-        return _scalar(fields[name]) if name in fields else ""
+        return storable(_scalar(fields[name])) if name in fields else ""
 
-    title, abstract = text("title"), fields.get("abstract", "")
+    title, abstract = _scalar(fields.get("title")), fields.get("abstract", "")
     if not isinstance(abstract, str):
         return broken(where, "the abstract is not a text")
     if len(abstract) > LONGEST_ABSTRACT:
         return too_long(where, "abstract", LONGEST_ABSTRACT)
     if len(title) > LONGEST_TITLE:
         return too_long(where, "title", LONGEST_TITLE)
-    title, abstract = clean(title), clean(abstract)
+    title, abstract = clean(title), "" if abstract in _EMPTY_CELLS else clean(abstract)
     url, venue = text("url"), text("venues")
     published_in = text("published_in") or (venue if len(venue) > _LONGEST_VENUE else "")
     doi = find_doi(text("doi"), url)

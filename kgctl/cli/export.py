@@ -27,7 +27,9 @@ def counted(count: int, noun: str) -> str:
 
 @app.command()
 def export(
-    question: Annotated[str | None, typer.Argument(help="Export its answer, not the whole graph.")] = None,
+    words: Annotated[
+        list[str] | None, typer.Argument(metavar="[QUESTION]", help="Export its answer, not the whole graph.")
+    ] = None,
     format: Annotated[
         str | None,
         typer.Option(help="jsonl, csv, markdown, latex, bibtex or graphml. [default: by suffix, else jsonl]"),
@@ -54,6 +56,7 @@ def export(
 
     progress = TerminalProgress()
     answer = None
+    question = " ".join(words) if words else None
     texts = (
         question,
         effect,

@@ -17,7 +17,7 @@ from kg.store.corrections import changes_to, log_change
 from kg.store.extractions import derive, extracted_by, save_predictions, stored_prediction
 from kg.store.intake import Intake
 from kg.store.papers import get_paper
-from kg.store.records import records_with_id
+from kg.store.records import same_record
 from kgctl.home import Home, open_store
 from kgctl.jobs.graph import sync_if_configured
 from queries.exports.shared_papers import SharedPaper, read_shared_paper
@@ -40,10 +40,9 @@ def _record(shared: SharedPaper, origin: str) -> Record:
     return Record(paper, ANTHOLOGY if is_from_anthology else origin, collections=shared.collections)
 
 
-def _merged_into(store: Store, given: Paper) -> Paper | None:
-    namesakes = records_with_id(store, given.id)
-    paper_id = next((stored.paper_id for stored in namesakes if stored.record.paper == given), None)
-    return get_paper(store, paper_id) if paper_id else None
+def _merged_into(store: Store, record: Record) -> Paper | None:
+    stored = same_record(store, record)
+    return get_paper(store, stored.paper_id) if stored and stored.paper_id else None
 
 
 def _take_corrections(store: Store, paper: Paper, shared: SharedPaper) -> int:
@@ -80,10 +79,11 @@ def import_graph(
         intake = Intake(store)
         with store.transaction(), progress.stage("Importing") as advance:
             for batch in _batches(os.fspath(path)):
-                intake.add([_record(shared, origin) for shared in batch])
-                for shared in batch:
-                    paper = _merged_into(store, shared.prediction.paper)
-                    if paper and paper.abstract == shared.prediction.paper.abstract:
+                records = [_record(shared, origin) for shared in batch]
+                intake.add(records)
+                for shared, record in zip(batch, records, strict=True):
+                    paper = _merged_into(store, record)
+                    if paper and paper.abstract == record.paper.abstract:
                         _take_output(store, paper, shared)
                         mechanisms += len(shared.prediction.claims)
                     else:

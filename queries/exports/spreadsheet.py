@@ -1,6 +1,7 @@
 """CSV: a mechanism a row."""
 
 import csv
+from collections.abc import Iterable, Iterator
 from typing import TextIO
 
 from kg.attribution import attribution
@@ -23,15 +24,19 @@ def _cell(value: object) -> object:
     return f"'{text}" if text.startswith(_FORMULA_STARTS) else text
 
 
-def write_csv(selection: Selection, out: TextIO) -> None:
+def write_rows(rows: Iterable[Iterable[object]], out: TextIO) -> None:
+    """CSV in which no cell is a formula."""
     # All text is quoted, so that no spreadsheet splits a cell at a semicolon and finds a formula there.
     writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
-    out.write(",".join(_COLUMNS) + "\n")
+    writer.writerows(map(_cell, row) for row in rows)
+
+
+def _rows(selection: Selection) -> Iterator[tuple[object, ...]]:
     for entry in selection.entries():
         paper = entry.extraction.paper
         tasks = "; ".join(task.name for task in entry.extraction.tasks)
         for each in entry.extraction.mechanisms:
-            row = (
+            yield (
                 *(each.id, each.operation.text, each.effect.text, each.direction, each.metric, each.outcome),
                 each.confidence,
                 *map(words_of, (each.amount, each.baseline, each.dataset)),
@@ -40,4 +45,8 @@ def write_csv(selection: Selection, out: TextIO) -> None:
                 *(paper.url, paper.doi, paper.citation_key),
                 *(entry.score, entry.family, attribution([paper])),
             )
-            writer.writerow(map(_cell, row))
+
+
+def write_csv(selection: Selection, out: TextIO) -> None:
+    out.write(",".join(_COLUMNS) + "\n")
+    write_rows(_rows(selection), out)

@@ -11,7 +11,7 @@ from queries.exports.selection import one_line
 # BibTeX counts braces even after a backslash.
 _SPELT_OUT = {"{": r"\textbraceleft{}", "}": r"\textbraceright{}", "|": r"\textbar{}", '"': "''", "@": "{@}"}
 # The library also knows macros for other scripts and for phonetics, which need packages of their own.
-_NEEDS_NO_PACKAGE = re.compile(r"[ -~¡-ž–—‘’“”†‡•…‰€™ℓΑ-Ωα-ω←↑→↓↔⇐⇒⇔∀∂∃∅∇∈∉∑−∗∘√∝∞∧∨∩∪∼≃≈≠≡≤≥≪≫⊂⊃⊆⊇⊕⊗⋅]")
+_NEEDS_NO_PACKAGE = re.compile(r"[ -~¡-ňŊ-ž–—‘’“”†‡•…‰€™ℓΑ-Ωα-ω←↑→↓↔⇐⇒⇔∀∂∃∇∈∉∑−∗∘√∝∞∧∨∩∪∼≃≈≠≡≤≥≪≫⊂⊃⊆⊇⊕⊗⋅]")
 
 
 @cache
