@@ -1,13 +1,73 @@
-"""A quick stand-in for the models, for tests of everything around them. As a script, it is kgctl with it."""
+"""Inputs for ingests, and a quick stand-in for the models. As a script, this is kgctl with that stand-in."""
 
+import json
 import os
 import re
+import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
+from unittest import mock
 
+from kg.progress import Progress
 from kg.records import Claim, Direction, Prediction, Span, TaskScore
+from kg.store import Store
+from kg.store.extractions import all_extractions
 
+KGCTL_WITH_PATTERNS = [sys.executable, "-m", "tests.ingesting"]
+ROOT = Path(__file__).resolve().parents[1]
 _CLAIM = re.compile(r"(\w+) improves (\w+)")
+
+
+def abstract(operation="pruning"):
+    return f"We study the training of small models. We find that {operation} improves BLEU on the test set."
+
+
+def paper_xml(number, text=None, extra=""):
+    text = abstract(f"method{number}") if text is None else text
+    return (
+        f'<paper id="{number}"><title>Study number {number}</title>'
+        f"<author><first>Ada</first><last>Quill</last></author><abstract>{text}</abstract>{extra}</paper>"
+    )
+
+
+def volume_xml(*papers, name="long", year=2021, venues=("acl",)):
+    meta = f"<booktitle>Proceedings</booktitle><year>{year}</year>" + "".join(
+        f"<venue>{v}</venue>" for v in venues
+    )
+    return f'<volume id="{name}"><meta>{meta}</meta>{"".join(papers)}</volume>'
+
+
+def write_collection(folder, name, *volumes):
+    folder.mkdir(exist_ok=True)
+    (folder / f"{name}.xml").write_text(f'<collection id="{name}">{"".join(volumes)}</collection>', "utf-8")
+    return folder
+
+
+def write_jsonl(path, *records):
+    path.write_text("".join(json.dumps(record) + "\n" for record in records), "utf-8")
+    return path
+
+
+def contents(home):
+    """Each paper's extraction by its id, from a store that passes SQLite's own checks."""
+    with Store(home) as store:
+        assert store.db.execute("PRAGMA integrity_check").fetchone()[0] == "ok"
+        assert not store.db.execute("PRAGMA foreign_key_check").fetchall()
+        return {each.paper.id: each for each in all_extractions(store)}
+
+
+def revision(home):
+    with Store(home) as store:
+        return store.revision
+
+
+class Warnings(Progress):
+    def __init__(self):
+        self.messages = []
+
+    def warn(self, message):
+        self.messages.append(message)
 
 
 class PatternExtractors:
@@ -40,10 +100,19 @@ def _claims(paper):
     )
 
 
+@contextmanager
+def pattern_models():
+    """Ingests in this block use the stand-in, and leave the search index alone."""
+    models = PatternExtractors()
+    with (
+        mock.patch("kgctl.jobs.ingest_pipeline.Extractors", return_value=models),
+        mock.patch("kgctl.jobs.ingest_pipeline._update_projections"),
+    ):
+        yield models
+
+
 if __name__ == "__main__":
     from kgctl.cli import main
-    from kgctl.jobs import ingest_pipeline
 
-    ingest_pipeline.Extractors = lambda device, folder: PatternExtractors()
-    ingest_pipeline._update_projections = lambda store, progress: None
-    main()
+    with pattern_models():
+        main()

@@ -15,26 +15,36 @@ from ingest.anthology.names import (
     named_year,
 )
 from ingest.anthology.parse import VolumeFilter, read_collection
-from kg.errors import InputError
+from kg.errors import InputError, SourceError
 from kg.progress import SILENT, Progress
 from kg.records import Paper, Skipped
+
+
+def _mentions(archive: Archive, name: str, tag: str, values: Iterable[object]) -> bool:
+    path = archive.file(name)
+    pattern = rf"<{tag}>\s*(?:{'|'.join(map(str, values))})\s*<"
+    return path is not None and re.search(pattern.encode(), path.read_bytes()) is not None
 
 
 def _has_own_file(archive: Archive, year: int, venue: str) -> bool:
     name = f"{year}.{venue}"
     if year < FIRST_YEAR_BY_VENUE or name in VENUES_IN_SEVERAL_FILES or not NAME.fullmatch(name):
         return False
-    path = archive.file(name)
-    return (
-        path is not None and re.search(rb"<venue>\s*%b\s*<" % venue.encode(), path.read_bytes()) is not None
-    )
+    try:
+        return _mentions(archive, name, "venue", [venue])
+    except SourceError:
+        return False  # the year's other files may be in the cache
+
+
+def _is_worth_reading(archive: Archive, name: str, years: Collection[int]) -> bool:
+    """Looking costs little on a disk, so a stray volume is found even if it is not a known one."""
+    distance = min((abs(named_year(name) - year) for year in years), default=0)
+    return distance == 0 or (distance == 1 and _mentions(archive, name, "year", years))
 
 
 def _files_needed(archive: Archive, years: Collection[int], venues: Collection[str]) -> list[str]:
     if not archive.is_remote:
-        # Looking costs little here, so a stray volume is found even if it is not a known one.
-        near = {year + step for year in years for step in (-1, 0, 1)}
-        return [name for name in archive.names() if not years or named_year(name) in near]
+        return [name for name in archive.names() if _is_worth_reading(archive, name, years)]
     needed: set[str] = set()
     for year in years or {named_year(name) for name in archive.names()}:
         if venues and all(_has_own_file(archive, year, venue) for venue in venues):

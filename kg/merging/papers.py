@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from kg.attribution import SEMANTIC_SCHOLAR
 from kg.merging.records import Record
@@ -80,28 +81,44 @@ def _group(records: Mapping[int, Record], best_first: list[int]) -> list[list[in
 
 def _claim_to_id(record: Record) -> tuple[bool, ...]:
     paper = record.paper
-    made_up = paper.id in (paper.doi, paper.arxiv_id, text_hash(paper.title, paper.abstract))
-    return not record.is_from_anthology, not record.is_users_own, made_up, paper.id == paper.citation_key
+    is_chosen = record.is_users_own and record.has_own_id
+    return (
+        not record.is_from_anthology,
+        not is_chosen,
+        paper.id != paper.acl_id,
+        paper.id == paper.citation_key,
+    )
+
+
+def _withdrawal(records: list[Record]) -> str | None:
+    """Withdrawing a preprint says nothing against the published paper."""
+    published = [record for record in records if not record.is_preprint]
+    is_published = any(
+        record.acl_id or record.published_doi or record.paper.published_in for record in published
+    )
+    return next(filter(None, (record.withdrawn for record in (published if is_published else records))), None)
+
+
+def _best_value(records: list[Record], name: str) -> Any:
+    if name in ("venues", "published_in") and not records[0].is_preprint:
+        records = [record for record in records if not record.is_preprint]
+    return next(filter(None, (getattr(record.paper, name) for record in records)), None)
 
 
 def _combine(records: list[Record]) -> Paper | None:
     """Each field from the best record that has it. The user's own id and citation key come before others'."""
     with_text = next((record.paper for record in records if record.paper.abstract), None)
-    if with_text is None or any(record.withdrawn for record in records):
+    if with_text is None or _withdrawal(records):
         return None
     best = records[0].paper
-    filled = {
-        name: value
-        for name in _OPTIONAL_FIELDS
-        if (value := next(filter(None, (getattr(record.paper, name) for record in records)), None))
-    }
+    filled = {name: value for name in _OPTIONAL_FIELDS if (value := _best_value(records, name))}
     own_first = sorted(records, key=lambda record: not record.is_users_own)
     return replace(
         best,
         id=min(records, key=_claim_to_id).paper.id,
         abstract=with_text.abstract,
         source=SEMANTIC_SCHOLAR if SEMANTIC_SCHOLAR in (best.source, with_text.source) else best.source,
-        citation_key=next(filter(None, (record.paper.citation_key for record in own_first)), None),
+        citation_key=_best_value(own_first, "citation_key"),
         **filled,
     )
 
@@ -126,6 +143,5 @@ def merge(records: Mapping[int, Record]) -> Iterator[Merged]:
             unclaimed.discard(paper.id)
             taken.add(paper.id)
         members = [records[number] for number in numbers]
-        withdrawn = next(filter(None, (record.withdrawn for record in members)), None)
         collections = sorted({name for record in members for name in record.collections})
-        yield Merged(tuple(numbers), paper, withdrawn, tuple(collections))
+        yield Merged(tuple(numbers), paper, _withdrawal(members), tuple(collections))

@@ -17,6 +17,7 @@ _PREPRINT_SERVER = re.compile(r"(?:arxiv|biorxiv|medrxiv|corr)\b", re.IGNORECASE
 _TELLING_APART = re.compile(r"~[0-9a-f]{8}$")
 _PLAIN_LETTERS = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ı": "i", "æ": "ae"})
 _AUTHORS_IN_KEYS = 3
+_FEWEST_WORDS_OF_A_TELLING_TITLE = 3  # "Untitled" and "Paper 1" tell nothing
 
 
 def _words(text: str) -> list[str]:
@@ -45,6 +46,28 @@ class Record:
     @cached_property
     def title(self) -> str:
         return "".join(_words(self.paper.title))
+
+    @property
+    def has_telling_title(self) -> bool:
+        return len(self.paper.title.split()) >= _FEWEST_WORDS_OF_A_TELLING_TITLE
+
+    @property
+    def has_own_id(self) -> bool:
+        """Whether someone chose its id, which is otherwise made from its other fields."""
+        paper = self.paper
+        return paper.id not in (
+            paper.acl_id,
+            paper.doi,
+            paper.arxiv_id,
+            text_hash(paper.title, paper.abstract),
+        )
+
+    @cached_property
+    def handle(self) -> str:
+        """What a record shares with its earlier states: its id, unless that is only a hash of its text."""
+        paper = self.paper
+        is_hash = self.title and paper.id == text_hash(paper.title, paper.abstract)
+        return f"title {self.title}" if is_hash else paper.id
 
     @cached_property
     def authors(self) -> list[tuple[str, str]]:
@@ -93,6 +116,7 @@ class Record:
         return (
             not self.is_from_anthology,
             self.is_preprint,
+            bool(self.withdrawn),
             not (self.acl_id or self.published_doi),
             bool(self.arxiv_id),  # an arXiv record may carry the published DOI beside its own text
             not self.is_users_own,
@@ -112,12 +136,12 @@ class Record:
     @cached_property
     def likenesses(self) -> list[str]:
         """Keys that suggest it, unless the authors or the identifiers disagree."""
-        own_id, title = self.paper.id, self.title
+        own_id, title = _TELLING_APART.sub("", self.paper.id), self.title
         keys = [f"author {title} {name}" for name, _ in self.authors[:_AUTHORS_IN_KEYS]] if title else []
         if self.paper.abstract:
             text = text_hash(*self.paper.abstract.casefold().split())
             keys.append(f"text {title} {text}" if title else f"untitled {own_id} {text}")
-        return [*keys, f"own {title} {own_id}"] if title else keys
+        return [*keys, f"own {title} {own_id}"] if self.has_telling_title else keys
 
     @cached_property
     def keys(self) -> set[int]:
@@ -138,7 +162,7 @@ class Record:
         return not few or 2 * shared > len(few)
 
     def revises(self, old: "Record") -> bool:
-        """Whether this is a newer state of a record with the same id, and not another use of that id."""
+        """Whether this is a newer state of a record with the same handle, and not another use of it."""
         if self.is_from_anthology or old.is_from_anthology:
             return self.is_from_anthology and old.is_from_anthology
         if self.origin == old.origin == SEMANTIC_SCHOLAR:
@@ -150,15 +174,15 @@ class Record:
             return same_title or same_text or shared_id
         # From another file it takes an id of the user's own making, and no difference but the abstract.
         paper = self.paper
-        given_ids = (paper.citation_key, paper.acl_id, paper.doi, paper.arxiv_id)
-        is_own_id = self.is_users_own and not any(given and given in paper.id for given in given_ids)
-        return bool(self.title) and is_own_id and replace(old.paper, abstract=paper.abstract) == paper
+        is_own_id = self.is_users_own and self.has_own_id and paper.id != paper.citation_key
+        is_telling = self.has_telling_title or bool(self.identifiers)
+        return is_own_id and is_telling and replace(old.paper, abstract=paper.abstract) == paper
 
     def after(self, old: "Record") -> "Record":
         """This record in the place of an older one. An absent abstract never replaces one that is held."""
         paper = self.paper
         if old.paper.abstract and not paper.abstract:
-            paper = replace(paper, abstract=old.paper.abstract, source=old.paper.source)
+            paper = replace(paper, id=old.paper.id, abstract=old.paper.abstract, source=old.paper.source)
         collections = tuple(sorted({*old.collections, *self.collections}))
         if old.withdrawn and self.origin != old.origin:  # only the source of a retraction can lift it
             return Record(paper, old.origin, old.withdrawn, collections)

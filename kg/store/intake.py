@@ -8,7 +8,7 @@ from kg.merging.records import Record
 from kg.records import Paper
 from kg.store.database import Store
 from kg.store.papers import paper_from_row
-from kg.store.records import StoredRecord, records_with_id, write_record
+from kg.store.records import StoredRecord, same_record, stored_record, write_record
 from kg.store.settling import settle
 
 _UNREAD = """
@@ -49,11 +49,12 @@ class Intake:
         return self._store.db.execute(query, (number,)).fetchone() is not None
 
     def _earlier_state(self, record: Record) -> StoredRecord | None:
-        namesakes = records_with_id(self._store, record.paper.id)
-        if same := next((old for old in namesakes if old.record.paper == record.paper), None):
+        if same := same_record(self._store, record):
             return same
         # Two records of one run are peers, whatever their ids: neither is the other's newer state.
-        revised = [old for old in namesakes if record.revises(old.record) and not self._has_seen(old.number)]
+        query = "SELECT * FROM records WHERE handle = ? AND number NOT IN intake_records"
+        namesakes = map(stored_record, self._store.db.execute(query, (record.handle,)))
+        revised = [old for old in namesakes if record.revises(old.record)]
         return min(revised, key=lambda old: old.record.origin != record.origin, default=None)
 
     def _write(self, record: Record, keys: set[int]) -> tuple[int, Fate]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from kg.attribution import ANTHOLOGY
 from kg.merging.records import Record
-from kg.records import Paper
+from kg.records import Paper, text_hash
 from kg.store.database import Store
 from kg.store.papers import paper_values
 
@@ -19,31 +19,36 @@ class StoredRecord:
     paper_id: str | None
 
 
-def _from_row(row: sqlite3.Row) -> StoredRecord:
+def stored_record(row: sqlite3.Row) -> StoredRecord:
     content = json.loads(row["content"])
     paper = Paper(**content | {name: tuple(content[name]) for name in ("authors", "venues")})
     record = Record(paper, row["origin"], row["withdrawn"], tuple(json.loads(row["collections"])))
     return StoredRecord(row["number"], record, row["paper_id"])
 
 
-def records_with_id(store: Store, own_id: str) -> list[StoredRecord]:
-    rows = store.db.execute("SELECT * FROM records WHERE own_id = ? ORDER BY number", (own_id,))
-    return [_from_row(row) for row in rows]
+def _content(record: Record) -> str:
+    return json.dumps(paper_values(record.paper), ensure_ascii=False)
+
+
+def same_record(store: Store, record: Record) -> StoredRecord | None:
+    query = "SELECT * FROM records WHERE handle = ? AND digest = ?"
+    row = store.db.execute(query, (record.handle, text_hash(_content(record)))).fetchone()
+    return stored_record(row) if row else None
 
 
 def held_anthology_paper(store: Store, acl_id: str) -> Paper | None:
     """The Anthology's record of a paper, if an abstract was found for it earlier."""
-    records = (stored.record for stored in records_with_id(store, acl_id))
-    return next((each.paper for each in records if each.origin == ANTHOLOGY and each.paper.abstract), None)
+    rows = store.db.execute("SELECT * FROM records WHERE handle = ? AND origin = ?", (acl_id, ANTHOLOGY))
+    return next((paper for row in rows if (paper := stored_record(row).record.paper).abstract), None)
 
 
 def write_record(store: Store, record: Record, number: int | None = None) -> int:
     """Add a record, or put it in the place of the one with that number."""
-    content = json.dumps(paper_values(record.paper), ensure_ascii=False)
+    content, collections = _content(record), json.dumps(record.collections)
     written = store.db.execute(
-        "INSERT INTO records VALUES (?1, ?2, ?3, ?4, ?5, ?6, NULL)"
-        " ON CONFLICT (number) DO UPDATE SET origin = ?3, content = ?4, withdrawn = ?5, collections = ?6",
-        (number, record.paper.id, record.origin, content, record.withdrawn, json.dumps(record.collections)),
+        "INSERT INTO records VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, NULL) ON CONFLICT (number) DO UPDATE"
+        " SET handle = ?2, digest = ?3, origin = ?4, content = ?5, withdrawn = ?6, collections = ?7",
+        (number, record.handle, text_hash(content), record.origin, content, record.withdrawn, collections),
     )
     if number is None:
         number = written.lastrowid or 0
@@ -64,7 +69,7 @@ def linked_records(store: Store, keys: Iterable[int]) -> dict[int, StoredRecord]
             " (SELECT record FROM record_keys WHERE key IN (SELECT value FROM json_each(?)))",
             (json.dumps(list(frontier)),),
         )
-        new = [_from_row(row) for row in rows if row["number"] not in found]
+        new = [stored_record(row) for row in rows if row["number"] not in found]
         found.update((stored.number, stored) for stored in new)
         frontier = {key for stored in new for key in stored.record.keys} - seen
         seen |= frontier

@@ -10,18 +10,12 @@ import typer
 
 from kg.errors import InputError
 from kgctl.cli.common import DeviceOption, Format, FormatOption, HomeOption, print_json
+from kgctl.cli.training import ModelsOption
 
 if TYPE_CHECKING:
     from kgctl.jobs.ingest_summary import IngestSummary
 
 app = typer.Typer()
-
-ModelsOption = Annotated[
-    Path | None,
-    typer.Option(
-        "--models", envvar="KGCTL_MODELS", metavar="DIR", help="Weights to use before the shipped ones."
-    ),
-]
 
 
 class ExtractFormat(StrEnum):

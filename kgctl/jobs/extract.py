@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from extractors.bundle import Extractors
+from ingest.files import read_files
 from kg.errors import KgctlError
 from kg.mechanisms import to_mechanisms
 from kg.progress import SILENT, Progress
@@ -22,8 +23,6 @@ def _extract_chunk(extractors: Extractors, chunk: list[Paper | Extraction]) -> I
 
 
 def _extract(names: list[str], extractors: Extractors, progress: Progress) -> Iterator[Extraction]:
-    from ingest.files import read_files
-
     chunk: list[Paper | Extraction] = []
     entries = read_files(names)
     failure = None

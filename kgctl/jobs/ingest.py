@@ -12,6 +12,7 @@ from pathlib import Path
 
 from ingest import anthology as acl
 from ingest import semantic_scholar as s2
+from ingest.files import read_files
 from ingest.semantic_scholar.client import BRIEF
 from kg.attribution import ANTHOLOGY, SEMANTIC_SCHOLAR
 from kg.errors import InputError, KgctlError
@@ -49,7 +50,7 @@ def existing_paths(paths: Paths) -> list[str]:
     if not names:
         raise InputError("No file is named.")
     for name in names:
-        if name != "-" and not (name and Path(name).exists()):
+        if name != "-" and not (name and Path(name).expanduser().exists()):
             raise InputError(f"{name or repr(name)} does not exist.", "Check the path.")
     return names
 
@@ -134,9 +135,7 @@ def ingest_semantic_scholar(
 
 
 def _file_entries(name: str) -> Iterator[Entry]:
-    from ingest.files import read_files
-
-    path = Path(name).resolve()
+    path = Path(name).expanduser().resolve()
     lasting = name != "-" and (path.is_file() or path.is_dir())
     for entry in read_files([name]):
         paper = entry.paper if isinstance(entry, Skipped) else entry

@@ -22,14 +22,15 @@ CREATE TABLE papers (
 -- What each source said of a paper. A row of `papers` is the merge of its records.
 CREATE TABLE records (
     number INTEGER PRIMARY KEY,
-    own_id TEXT NOT NULL, -- the id that its source gave it
+    handle TEXT NOT NULL, -- shared with its earlier states: as a rule, the id that its source gave it
+    digest TEXT NOT NULL, -- of content
     origin TEXT NOT NULL, -- a service's name or a file's path
     content TEXT NOT NULL, -- JSON object
     withdrawn TEXT, -- the reason, if the paper was retracted or removed
     collections TEXT NOT NULL, -- JSON array
     paper_id TEXT REFERENCES papers (id) ON DELETE CASCADE ON UPDATE CASCADE -- null with no abstract yet
 );
-CREATE INDEX records_by_own_id ON records (own_id);
+CREATE INDEX records_by_handle ON records (handle, digest);
 CREATE INDEX records_by_paper ON records (paper_id);
 
 -- Records that share a key (a hash of a DOI, of a title and author...) are merged or told apart together.
