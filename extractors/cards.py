@@ -17,7 +17,7 @@ SHIPPED = Path(__file__).parent / "weights"
 class Card:
     """Where a weight file came from, and the settings needed to use it."""
 
-    backbone: str
+    backbone: str | None
     data: str
     command: str
     seed: int

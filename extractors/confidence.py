@@ -1,4 +1,4 @@
-"""Turns the models' raw probabilities into a calibrated confidence, by logistic regression on their logits."""
+"""A calibrated confidence from the models' raw probabilities, by logistic regression on their logits."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -35,7 +35,7 @@ class Calibration:
         if min(sum(right), len(right) - sum(right)) < _FEWEST_OF_EACH:
             raise InputError(
                 f"These labels give {sum(right)} right and {len(right) - sum(right)} wrong predictions.",
-                f"Calibration needs {_FEWEST_OF_EACH} of each: use more abstracts that the models have not seen.",
+                f"Calibration needs {_FEWEST_OF_EACH} of each: label more unseen abstracts.",
             )
         fitted = LogisticRegression().fit(_logits(probabilities), right)
         return cls(np.append(fitted.coef_[0], fitted.intercept_))

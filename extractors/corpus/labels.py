@@ -9,7 +9,7 @@ from extractors.corpus.files import read_records
 from kg.records import Claim, Direction, Paper, Prediction, Span, TaskScore, text_hash
 from kg.serialise import OPTIONAL_SPANS, SPANS, Json, claim_from_offsets, span_json
 
-SHIPPED_SPLITS = ("train", "calibration", "dev", "second-pass")
+SHIPPED_SPLITS = ("train", "unsure", "calibration", "dev", "second-pass")
 _SHIPPED = Path(__file__).parent / "model-labelled"
 
 

@@ -96,7 +96,7 @@ class SpanDecoder(AdaptedModel):
         return Encoded(states, mask, first, last, start_keys, end_keys, span_keys, sentence)
 
     def forward(self, encoded: Encoded, turns: Sequence[Sequence[Turn]], cache: Any = None) -> torch.Tensor:
-        """Scores as [passage, turn, choice]. Every passage has as many turns; a cache holds the earlier ones."""
+        """Scores as [passage, turn, choice]. Every passage has as many turns; a cache has earlier ones."""
         queries = torch.tensor(
             [[_QUERY_NUMBERS[turn.query] for turn in row] for row in turns], device=self.device
         )

@@ -90,7 +90,7 @@ def _ask_operations(transcript: Transcript, effect: WordRange) -> Dialogue:
 
 
 def given_effect_dialogue(effect: WordRange, transcript: Transcript) -> Dialogue:
-    """The operation queries for an effect that is given: the model's own answers to the first query are unused."""
+    """The operation queries for a given effect, whatever the model answers to the first query."""
     yield Turn(Query.EFFECTS)
     yield Turn(Query.EFFECTS, given=(effect,), previous=effect)
     yield from _ask_operations(transcript, effect)

@@ -23,3 +23,8 @@ def read_stats(store: Store) -> Stats:
                (SELECT count(*) FROM papers) - (SELECT count(*) FROM extractions)
     """).fetchone()
     return Stats(*counts)
+
+
+def is_intact(store: Store) -> bool:
+    verdict: str = store.db.execute("PRAGMA quick_check(1)").fetchone()[0]
+    return verdict == "ok"

@@ -10,6 +10,7 @@ from kg.errors import KgctlError
 from kgctl.cli import (
     ask,
     corrections,
+    demo,
     explain,
     export,
     graph,
@@ -30,7 +31,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (ingest, ask, explain, serve, export, corrections, graph, status, models, task_model):
+for module in (demo, ingest, ask, explain, serve, export, corrections, graph, status, models, task_model):
     app.add_typer(module.app)
 app.add_typer(training.train, name="train")
 app.add_typer(training.evaluate, name="eval")

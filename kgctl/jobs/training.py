@@ -78,7 +78,7 @@ def train_confidence(
         for each in candidates
     ]
     card = Card(
-        backbone="none: a logistic regression on the detector's and the extractor's probabilities",
+        backbone=None,
         data=_described(None, labels, labelled),
         command=command,
         seed=0,

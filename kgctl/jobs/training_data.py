@@ -37,9 +37,7 @@ def write_shipped_labels(folder: Path, anthology: str | None, progress: Progress
             each for labels in shipped if labels.id in papers and (each := labels.joined(papers[labels.id]))
         ]
         if len(joined) < len(shipped):
-            progress.warn(
-                f"{split}: {len(shipped) - len(joined)} abstracts are absent or have changed, and are left out."
-            )
+            progress.warn(f"{split}: {len(shipped) - len(joined)} abstracts are absent or have changed.")
         path = folder / f"{split}.jsonl"
         path.write_text("".join(json.dumps(labels_json(each)) + "\n" for each in joined), encoding="utf-8")
         written.append((path, len(joined)))

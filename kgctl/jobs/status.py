@@ -1,0 +1,125 @@
+"""What a home holds, and whether this machine is ready."""
+
+import importlib.metadata
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from extractors.bundle import MODEL_NAMES, Extractors
+from extractors.cards import read_card
+from kg.errors import KgctlError
+from kg.store.stats import Stats, is_intact, read_stats
+from kgctl.home import Home, open_store
+from kgctl.jobs.graph import neo4j_status
+
+_LEAST_FREE_BYTES = 200 << 20
+_INSTALL_FAISS = "Run `pip install faiss-cpu`, or faiss-gpu for CUDA, for faster search of large graphs."
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    """One part of the set-up. A part that works may still have a fix that would make it better."""
+
+    name: str
+    ok: bool
+    detail: str
+    fix: str | None = None
+
+
+def stats(*, home: Home = None) -> Stats:
+    with open_store(home) as store:
+        return read_stats(store)
+
+
+def _device(name: str) -> Check:
+    import torch
+
+    from extractors.runtime import choose_device, has_fast_bfloat16
+
+    device = choose_device(name)
+    precision = "bfloat16" if has_fast_bfloat16(device) else "float32"
+    if device.type == "cuda":
+        return Check("device", True, f"{torch.cuda.get_device_name(device)}, {precision}")
+    unused_gpu = name == "auto" and shutil.which("nvidia-smi")
+    fix = "There is an NVIDIA driver that torch can't use: install a torch build that matches it."
+    return Check(
+        "device", True, f"CPU, {torch.get_num_threads()} threads, {precision}", fix if unused_gpu else None
+    )
+
+
+def _models(folder: Path | None) -> Check:
+    from huggingface_hub import try_to_load_from_cache
+
+    models = Extractors(folder=folder)
+    backbones = sorted({name for model in MODEL_NAMES if (name := read_card(models.weights(model)).backbone)})
+    absent = [
+        name
+        for name in backbones
+        if not Path(name).is_dir() and not isinstance(try_to_load_from_cache(name, "config.json"), str)
+    ]
+    fix = (
+        f"The first ingest downloads {' and '.join(absent)}: run `kgctl demo` while online."
+        if absent
+        else None
+    )
+    return Check("models", True, f"version {models.version}, on {' and '.join(backbones)}", fix)
+
+
+def _faiss() -> Check:
+    builds = [
+        f"{package.name} {package.version}"
+        for name in ("faiss-cpu", "faiss-gpu")
+        for package in list(importlib.metadata.distributions(name=name))[:1]
+    ]
+    if len(builds) > 1:
+        fix = "Run `pip uninstall faiss-cpu faiss-gpu`, then install one of them."
+        return Check("faiss", False, f"{' and '.join(builds)} overwrite each other", fix)
+    if not builds:
+        return Check("faiss", True, "not installed; NumPy gives the same results", _INSTALL_FAISS)
+    return Check("faiss", True, builds[0])
+
+
+def _store(home: Home) -> Check:
+    with open_store(home) as store:
+        if not store.exists:
+            return Check("store", True, f"none yet in {store.home}", "Run `kgctl ingest --year 2021`.")
+        if not is_intact(store):
+            return Check(
+                "store", False, f"{store.path} is damaged", "Restore a copy, or move it and ingest again."
+            )
+        counts = read_stats(store)
+    detail = f"{store.path}: {counts.papers:,} papers, {counts.mechanisms:,} mechanisms"
+    if shutil.disk_usage(store.home).free < _LEAST_FREE_BYTES:
+        return Check("store", False, f"{detail}; its disk is nearly full", "Free some space.")
+    waiting = counts.papers_awaiting_extraction
+    return Check(
+        "store",
+        True,
+        detail,
+        f"{waiting:,} papers await extraction: repeat their ingest." if waiting else None,
+    )
+
+
+def _neo4j(home: Home) -> Check:
+    status = neo4j_status(home=home)
+    return Check("neo4j", status.ok, status.detail, status.fix)
+
+
+def doctor(*, device: str = "auto", models: Path | None = None, home: Home = None) -> list[Check]:
+    """Check the device, the models, FAISS, the store and Neo4j. Downloads nothing."""
+    checks: dict[str, Callable[[], Check]] = {
+        "device": partial(_device, device),
+        "models": partial(_models, models),
+        "faiss": _faiss,
+        "store": partial(_store, home),
+        "neo4j": partial(_neo4j, home),
+    }
+    results = []
+    for name, check in checks.items():
+        try:
+            results.append(check())
+        except KgctlError as error:
+            results.append(Check(name, False, error.cause, error.fix))
+    return results

@@ -1,0 +1,138 @@
+"""The shipped weights, on invented abstracts."""
+
+import shutil
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from extractors.bundle import MODEL_NAMES, Extractors
+from extractors.cards import SHIPPED, read_card
+from extractors.confidence import Calibration
+from extractors.seq2seq.decoding import converse
+from extractors.seq2seq.model import SpanDecoder, choice_of
+from extractors.words import WordTokenizer
+from kg.errors import InputError, ModelError
+from kg.serialise import SPANS
+
+RESULT = (
+    "We propose lexicon dropout, a regulariser for neural machine translation. On WMT14 English-German, "
+    "our method improves BLEU by 1.4 points over a Transformer baseline and reduces latency by 20%."
+)
+BACKGROUND = (
+    "Translation between distant languages has a long history in the field, and many views of it exist. "
+)
+
+
+@pytest.fixture(scope="module")
+def models():
+    return Extractors("cpu")
+
+
+def triples(claims):
+    return {(claim.operation.text, claim.effect.text, claim.direction.value) for claim in claims}
+
+
+def test_a_pronoun_is_traced_and_each_metric_gets_its_own_direction_and_amount(models):
+    [(bleu, latency)] = models.claims([RESULT])
+    assert triples([bleu, latency]) == {
+        ("lexicon dropout", "BLEU", "positive"),
+        ("lexicon dropout", "latency", "negative"),
+    }
+    assert (bleu.trigger.text, bleu.amount.text, latency.amount.text) == ("improves", "1.4 points", "20%")
+    assert (bleu.baseline.text, bleu.dataset.text) == ("Transformer baseline", "WMT14 English-German")
+
+
+@pytest.mark.parametrize(
+    "abstract",
+    [
+        "We describe a corpus of radio messages between ships, and discuss what makes this language hard.",
+        "Previous work has shown that back-translation improves BLEU. We survey this work and list open problems.",
+        "We hope that future work on tokenizers will improve accuracy. Here we only describe four writing systems.",
+        "We add syntax features to a translation model. We find that they do not improve BLEU.",
+    ],
+)
+def test_corpora_prior_work_goals_and_negated_claims_are_not_gains(models, abstract):
+    assert [claim for claim in models.claims([abstract])[0] if claim.direction == "positive"] == []
+
+
+def test_a_result_far_beyond_the_window_is_found(models):
+    abstract = BACKGROUND * 70 + RESULT
+    assert ("lexicon dropout", "BLEU", "positive") in triples(models.claims([abstract])[0])
+
+
+def test_a_batch_gives_what_single_abstracts_give(models):
+    abstracts = [RESULT, BACKGROUND, BACKGROUND * 3 + RESULT, "Pruning reduces memory usage by 40%."]
+    together = models.claims(abstracts)
+    assert list(map(triples, together)) == [triples(models.claims([each])[0]) for each in abstracts]
+
+
+@settings(max_examples=15)
+@given(st.text(max_size=30), st.sampled_from(["", "X", "é" * 300, "\n\n", "<s></s><mask>", "😀"]))
+def test_every_answer_is_a_slice_of_any_text(models, noise, odd):
+    abstracts = [noise, odd, f"{noise} {odd} {RESULT}"]
+    for abstract, claims in zip(abstracts, models.claims(abstracts), strict=True):
+        spans = [span for claim in claims for name in SPANS if (span := getattr(claim, name))]
+        assert all(abstract[span.start : span.end] == span.text for span in spans)
+        assert all(0 <= claim.confidence <= 1 for claim in claims)
+
+
+@given(st.lists(st.sampled_from(["a", "tokenisation", "Xq9z", ".", "B."]), max_size=120), st.integers(20, 60))
+def test_windows_fit_and_cover_every_word(models, words, window):
+    tokenizer = WordTokenizer(models.detector.tokenizer._tokenizer, window)
+    text = " ".join(words)
+    passages = list(tokenizer.passages(text))
+    assert all(len(tokenizer.token_ids(passage)) == passage.length <= window for passage in passages)
+    assert {word for passage in passages for word in passage.words} == set(tokenizer.words(text))
+
+
+def test_cached_decoding_agrees_with_the_uncached_pass_that_training_uses():
+    card = read_card(SHIPPED / "extractor.safetensors")
+    model = SpanDecoder(card.backbone, card.settings["rank"]).eval()
+    model.restore(SHIPPED / "extractor.safetensors")
+    passages = [next(model.tokenizer.passages(text)) for text in (BACKGROUND, RESULT)]
+    turns, answers = zip(*converse(model, passages)[1].turns, strict=True)
+    with torch.inference_mode():
+        probabilities = model(model.encode(passages[1:]), [turns])[0].softmax(-1)
+    uncached = [
+        float(row[choice_of(answer.words)]) for row, answer in zip(probabilities, answers, strict=True)
+    ]
+    assert uncached == pytest.approx([answer.probability for answer in answers], abs=0.02)
+
+
+def test_calibration_recovers_known_rates():
+    rng = np.random.default_rng(0)
+    said = rng.uniform(0.05, 0.95, 4000)
+    true = said**2 / (said**2 + (1 - said) ** 2)  # twice the logit
+    calibration = Calibration.fit(said[:, None].tolist(), (rng.random(4000) < true).tolist())
+    assert [calibration([0.5]), calibration([0.75])] == pytest.approx([0.5, 0.9], abs=0.03)
+    with pytest.raises(InputError, match="1 right and 0 wrong"):
+        Calibration.fit([[0.5]], [True])
+
+
+def test_the_shipped_weights_are_small_and_each_has_a_full_card():
+    sizes = [path.stat().st_size for path in SHIPPED.glob("*.safetensors")]
+    assert max(sizes) < 50e6
+    assert sum(sizes) < 80e6
+    for name in MODEL_NAMES:
+        card = read_card(SHIPPED / f"{name}.safetensors")
+        assert card.command.startswith(f"kgctl train {name}")
+        assert card.data
+        assert card.scores
+
+
+def test_cut_weights_get_a_clear_error_and_another_version(tmp_path, models):
+    shutil.copy(SHIPPED / "detector.json", tmp_path)
+    (tmp_path / "detector.safetensors").write_bytes((SHIPPED / "detector.safetensors").read_bytes()[:5000])
+    broken = Extractors("cpu", tmp_path)
+    assert broken.version != models.version
+    with pytest.raises(ModelError, match=r"Can't use .*detector\.safetensors"):
+        broken.claims([RESULT])
+
+
+@pytest.mark.gpu
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
+def test_cuda_agrees_with_the_cpu(models):
+    assert triples(Extractors("cuda").claims([RESULT])[0]) == triples(models.claims([RESULT])[0])
