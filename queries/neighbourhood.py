@@ -4,11 +4,12 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
 from enum import StrEnum
+from itertools import islice
 
 from kg.errors import InputError
 from kg.hierarchy import load_hierarchy
 from kg.phrases import is_pronoun_phrase
-from kg.records import Mechanism, Paper
+from kg.records import Mechanism, Outcome, Paper
 from kg.store import Store
 from kg.store.neighbourhood import (
     Statement,
@@ -44,7 +45,8 @@ class Leaf:
 
     name: str
     papers: int
-    claims: tuple[Claimed, ...]  # the surest few
+    outcomes: tuple[Outcome, ...]  # both better and worse where papers disagree
+    claims: tuple[Claimed, ...]  # the most telling few
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -65,24 +67,24 @@ class Neighbourhood:
     children: tuple[str, ...] = ()
 
 
-def _branch(store: Store, tally: Tally, statements: Iterable[Statement], expanded: Collection[str]) -> Branch:
+def _leaf(store: Store, statements: list[Statement]) -> Leaf:
+    shown = ((get_paper(store, each.paper_id), each.mechanism) for each in statements[:_CLAIMS_SHOWN])
+    stated = {each.mechanism.outcome for each in statements} - {Outcome.UNKNOWN}
+    return Leaf(
+        name=statements[0].mechanism.operation.text,
+        papers=len({each.paper_id for each in statements}),
+        outcomes=tuple(sorted(stated)) or (Outcome.UNKNOWN,),
+        claims=tuple(Claimed(paper, mechanism) for paper, mechanism in shown if paper),
+    )
+
+
+def _branch(
+    store: Store, tally: Tally, operations: Iterable[list[Statement]], expanded: Collection[str]
+) -> Branch:
     limit = _OPERATIONS_WHEN_EXPANDED if tally.name in expanded else _OPERATIONS
-    by_operation: dict[str, dict[str, Mechanism]] = {}
-    has_more = False
-    for statement in statements:
-        name = statement.mechanism.operation.text
-        if name.lower() not in by_operation:
-            if is_pronoun_phrase(name):
-                continue
-            if has_more := len(by_operation) == limit:
-                break
-        by_operation.setdefault(name.lower(), {}).setdefault(statement.paper_id, statement.mechanism)
-    leaves = []
-    for by_paper in by_operation.values():
-        surest = list(by_paper.items())[:_CLAIMS_SHOWN]
-        claims = tuple(Claimed(paper, each) for key, each in surest if (paper := get_paper(store, key)))
-        leaves.append(Leaf(name=surest[0][1].operation.text, papers=len(by_paper), claims=claims))
-    return Branch(tally=tally, operations=tuple(leaves), has_more=has_more)
+    named = (each for each in operations if not is_pronoun_phrase(each[0].mechanism.operation.text))
+    leaves = tuple(_leaf(store, statements) for statements in islice(named, limit))
+    return Branch(tally=tally, operations=leaves, has_more=any(named))
 
 
 def round_task(store: Store, name: str, expanded: Collection[str] = ()) -> Neighbourhood:

@@ -55,7 +55,8 @@ def map_operations(mentions: Sequence[Mention]) -> OperationMap:
             by_paper.setdefault(mentions[rows[place]].paper_id, phrases[rows[place]])
         return tuple(by_paper.values())
 
-    families = [(name, rows, typical_first(rows)) for name, rows in find_families(phrases, vectors, "")]
+    found = find_families(phrases, vectors, "", [mention.title for mention in mentions])
+    families = [(name, rows, typical_first(rows)) for name, rows in found]
     largest = sorted(families, key=lambda family: len(family[2]), reverse=True)[:_CLUSTERS]
     plane = _plane(np.stack([vectors[rows].mean(axis=0) for _, rows, _ in largest])).round(3).tolist()
     clusters = (

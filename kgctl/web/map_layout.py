@@ -1,0 +1,68 @@
+"""Where the map's clusters, dots and labels go, with no two overlapping."""
+
+import itertools
+import math
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from queries.operation_map import OperationCluster, OperationMap
+
+WIDTH = 1080
+_HEIGHT = 560  # a crowded map grows downwards
+_WIDEST_SPACING, _LARGEST_RADIUS = 6.5, 42
+_LINE, _LETTER, _GAP = 15, 7.2, 10
+_GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
+
+
+@dataclass(frozen=True, slots=True)
+class Bubble:
+    cluster: OperationCluster
+    x: float
+    y: float
+    radius: float
+    spacing: float  # between its dots
+    label: tuple[str, ...]
+
+    @property
+    def box(self) -> tuple[float, float, float, float]:
+        half = max(self.radius, _LETTER * max(map(len, self.label), default=0) / 2) + _GAP
+        bottom = self.y + self.radius + _LINE * len(self.label) + _GAP
+        return self.x - half, self.y - self.radius - _GAP, self.x + half, bottom
+
+    @property
+    def dots(self) -> Iterator[tuple[float, float, str]]:
+        operations = self.cluster.operations
+        for operation, (x, y) in zip(operations, _spiral(self.spacing), strict=False):
+            yield round(self.x + x, 1), round(self.y + y, 1), operation
+
+
+def _spiral(spacing: float) -> Iterator[tuple[float, float]]:
+    for step in itertools.count():
+        distance = spacing * math.sqrt(step and step + 0.5)
+        yield distance * math.cos(step * _GOLDEN_ANGLE), distance * math.sin(step * _GOLDEN_ANGLE)
+
+
+def _fits(bubble: Bubble, placed: list[Bubble]) -> bool:
+    left, top, right, bottom = bubble.box
+    inside = left >= 0 and top >= 0 and right <= WIDTH
+    boxes = (other.box for other in placed)
+    return inside and all(
+        right <= box[0] or bottom <= box[1] or left >= box[2] or top >= box[3] for box in boxes
+    )
+
+
+def place_bubbles(operations: OperationMap) -> list[Bubble]:
+    """Largest first, each at the free spot nearest to where it belongs."""
+    placed: list[Bubble] = []
+    largest = max((cluster.papers for cluster in operations.clusters), default=1)
+    spacing = min(_WIDEST_SPACING, _LARGEST_RADIUS / math.sqrt(largest))
+    for cluster in operations.clusters:
+        radius = round(spacing * math.sqrt(cluster.papers) + 8, 1)
+        label = tuple(textwrap.wrap(cluster.name, 18, max_lines=2, placeholder="…"))
+        x, y = 90 + cluster.x * (WIDTH - 180), 60 + cluster.y * (_HEIGHT - 140)
+        tries = (
+            Bubble(cluster, round(x + dx), round(y + dy), radius, spacing, label) for dx, dy in _spiral(12)
+        )
+        placed.append(next(each for each in tries if _fits(each, placed)))
+    return placed

@@ -1,0 +1,119 @@
+"""The pages."""
+
+from collections.abc import Iterable
+from itertools import islice
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
+
+from kg.attribution import attribution
+from kg.errors import InputError
+from kg.metrics import Aspect, name_metric
+from kg.records import Paper
+from kgctl.jobs.corrections import list_corrections
+from kgctl.web.api import CentreMetric, CentreTask, Expanded, PaperId
+from kgctl.web.rendering import link, render, render_report
+from kgctl.web.search import MOST_HITS, Search
+from kgctl.web.site import CurrentSite, Site
+from queries.answers import LONGEST_QUESTION, Slot
+
+router = APIRouter(default_response_class=HTMLResponse)
+
+
+def _credits(papers: Iterable[Paper]) -> list[str]:
+    return [credit] if (credit := attribution(papers)) else []
+
+
+def _examples(site: Site) -> list[str]:
+    """Questions that this store can answer."""
+    tasks = site.searcher.complete(Slot.TASK, limit=3)
+    effects = site.searcher.complete(Slot.EFFECT, limit=10)
+    named = (effect.text for effect in effects if name_metric(effect.text).aspect is not Aspect.GENERIC)
+    return [
+        *(f"what helps {task.text}?" for task in tasks),
+        *(f"how to improve {effect}" for effect in islice(named, 4)),
+    ]
+
+
+@router.get("/")
+def search_page(request: Request, site: CurrentSite, search: Annotated[Search, Query()]) -> Response:
+    if any(not value.strip() for value in request.query_params.values()):
+        return RedirectResponse(link("/", search.given), 303)  # the address bar then holds a tidy link
+    if search.is_blank:
+        examples = _examples(site)
+        return HTMLResponse(render("start.html", search=search, examples=examples))
+    try:
+        answer = site.ask(search)
+    except InputError as error:
+        return HTMLResponse(render("search.html", search=search, answer=None, problem=str(error)), 400)
+    return HTMLResponse(
+        render("search.html", search=search, answer=answer, most_hits=MOST_HITS, credits=answer.credits)
+    )
+
+
+@router.get("/paper")
+def paper_page(site: CurrentSite, paper_id: PaperId) -> str:
+    extraction = site.paper(paper_id)
+    return render(
+        "paper.html",
+        extraction=extraction,
+        corrections=list_corrections(extraction.paper.id, home=site.home),
+        credits=_credits([extraction.paper]),
+    )
+
+
+@router.get("/corrections")
+def corrections_page(site: CurrentSite) -> str:
+    return render("corrections.html", corrections=list_corrections(home=site.home))
+
+
+@router.get("/tasks")
+def tasks_page(site: CurrentSite, under: Annotated[str, Query(max_length=LONGEST_QUESTION)] = "") -> Response:
+    try:
+        tree = site.searcher.tasks(under.strip() or None)
+    except InputError as error:
+        return HTMLResponse(render("tasks.html", under=under, tree=(), problem=str(error)), 400)
+    return HTMLResponse(render("tasks.html", under=under, tree=tree, problem=None))
+
+
+@router.get("/graph")
+def graph_page(
+    site: CurrentSite, task: CentreTask = "", metric: CentreMetric = "", expand: Expanded = ()
+) -> Response:
+    if not (task or metric):
+        overview = site.overview()
+        if not overview.effects:
+            return HTMLResponse(render("graph.html", graph=None, problem=None))
+        centre = {"task": overview.tasks[0].name} if overview.tasks else {"metric": overview.effects[0].name}
+        return RedirectResponse(link("/graph", centre), 303)
+    try:
+        graph = site.neighbourhood(task, metric, expand)
+    except InputError as error:
+        return HTMLResponse(render("graph.html", graph=None, problem=str(error)), 400)
+    papers = (claim.paper for branch in graph.branches for leaf in branch.operations for claim in leaf.claims)
+    return HTMLResponse(
+        render("graph.html", graph=graph, expanded=list(expand), problem=None, credits=_credits(papers))
+    )
+
+
+@router.get("/overview")
+def overview_page(site: CurrentSite) -> str:
+    overview = site.overview()
+    return render("overview.html", overview=overview, credits=overview.credits)
+
+
+@router.get("/overview/map")
+def map_fragment(site: CurrentSite) -> str:
+    return render("map.html", map=site.operation_map())
+
+
+@router.get("/report")
+def report_file(site: CurrentSite) -> Response:
+    page = render_report(site.overview(), site.operation_map())
+    return HTMLResponse(page, headers={"Content-Disposition": 'attachment; filename="kgctl-report.html"'})
+
+
+@router.get("/api")
+def api_page(request: Request) -> str:
+    return render("api.html", spec=request.app.openapi(), address=request.base_url)
