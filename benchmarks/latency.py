@@ -1,6 +1,6 @@
 """How long questions take: a one-off `kgctl ask`, and the running server over HTTP on loopback.
 
-    python -m benchmarks.latency one-off --home DIR     # the 2021 graph; without --home, 6,000 invented claims
+    python -m benchmarks.latency one-off --home DIR     # the 2021 graph; else 6,000 invented claims
     python -m benchmarks.latency server [--mechanisms 200000] [--home DIR]
 
 A --home that has no store gets the synthetic one and keeps it, which spares a later run the embedding.
@@ -99,9 +99,8 @@ def main() -> None:
         with open_store(home) as store:
             start = time.perf_counter()
             update_index(store)
-            print(
-                f"{read_stats(store).mechanisms:,} mechanisms; index ready in {time.perf_counter() - start:.1f} s"
-            )
+            seconds = time.perf_counter() - start
+            print(f"{read_stats(store).mechanisms:,} mechanisms; index ready in {seconds:.1f} s")
         measure(home)
 
 

@@ -21,7 +21,7 @@ _OTHER_SCORE = 0.72  # F1, for accuracy
 _STAND_IN = 0.62  # bare "performance", for a named score
 _SAME_MEANING, _NEAR = 0.75, 0.5  # cosines
 # A task is scored by a metric if at least this share of its named scores are that metric.
-_USUAL_SHARE = 0.15
+_USUAL_SHARE = 0.3
 _WHEN_OPEN = {Aspect.SCORE: 1.0, Aspect.PROPERTY: 0.9, Aspect.EFFICIENCY: 0.85, Aspect.GENERIC: 0.84}
 _LESSENING = ("mitigating", "reducing", "alleviating", "avoiding", "overcoming", "preventing", "removing")
 # In a title these are likelier to mean something else: "consistency training".

@@ -2,21 +2,27 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
-from itertools import takewhile, zip_longest
-from pathlib import Path
+from itertools import zip_longest
 
 import numpy as np
 
 from kg.phrases import is_pronoun_phrase
 from queries.embedding import Vectors, embed_query
 from queries.questions.words import as_typed, split_words
+from queries.techniques import technique_named, techniques_beyond
 from queries.terms import STOP_WORDS, stems
 
 _LONGEST_NAME = 3  # words
 _SAME_TECHNIQUE = 0.62  # cosine
-# From this line of techniques.txt on, a name is too common to be taken from a title.
-_FIRST_BROAD_TECHNIQUE = "training objectives"
+_TOO_BROAD_FOR_A_TITLE = {
+    "attention",
+    "embeddings",
+    "fine-tuning",
+    "pre-training",
+    "pretrained encoders",
+    "training objectives",
+    "Transformer variants",
+}
 # Alone these name no method.
 _EMPTY = set(
     stems(
@@ -101,25 +107,6 @@ def _shared_name(phrases: Sequence[str], ignored: frozenset[str]) -> str | None:
     return Counter(_tidy(each[best]) for each in candidates if best in each).most_common(1)[0][0]
 
 
-@cache
-def _techniques() -> dict[str, list[str]]:
-    """Each usual name, with its wordings as stems between spaces."""
-    lines = Path(__file__).with_name("techniques.txt").read_text(encoding="utf-8").splitlines()
-    named = (line.partition(": ") for line in lines if not line.startswith("#"))
-    return {
-        name: [_spaced(each) for each in (name, *others.split(", ")) if each] for name, _, others in named
-    }
-
-
-def _spaced(text: str) -> str:
-    return f" {' '.join(stems(text))} "
-
-
-def _technique_named(text: str, techniques: Sequence[str]) -> str | None:
-    spaced, wordings = _spaced(text), _techniques()
-    return next((name for name in techniques if any(each in spaced for each in wordings[name])), None)
-
-
 def find_families(
     phrases: list[str], vectors: Vectors, subject: str, titles: Sequence[str] = ()
 ) -> list[tuple[str, list[int]]]:
@@ -128,18 +115,17 @@ def find_families(
     Embeddings alone would group methods by the task that they mention. So an operation goes first to a
     technique that it names, or is very like, or that its title names; the rest are clustered.
     """
-    asked = _spaced(subject)
-    techniques = [name for name, each in _techniques().items() if not any(one in asked for one in each)]
-    specific = list(takewhile(lambda name: name != _FIRST_BROAD_TECHNIQUE, techniques))
+    techniques = techniques_beyond(subject)
+    specific = [name for name in techniques if name not in _TOO_BROAD_FOR_A_TITLE]
     cosines = vectors @ np.array([embed_query(name) for name in techniques]).T
     families: dict[str, list[int]] = {}
     rest = []
     for row, (phrase, title) in enumerate(zip_longest(phrases, titles, fillvalue="")):
         nearest = int(cosines[row].argmax())
         name = (
-            _technique_named(phrase, specific)
-            or _technique_named(title, specific)
-            or _technique_named(phrase, techniques)
+            technique_named(phrase, specific)
+            or technique_named(title, specific)
+            or technique_named(phrase, techniques)
             or (techniques[nearest] if cosines[row, nearest] >= _SAME_TECHNIQUE else None)
         )
         (families.setdefault(name, []) if name else rest).append(row)

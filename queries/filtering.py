@@ -9,7 +9,7 @@ from queries.answers import Filters
 from queries.index.columns import Mask
 from queries.index.table import Table
 from queries.phrases import phrase_levels
-from queries.terms import stems
+from queries.terms import spaced_stems, stems
 
 
 def in_collection(store: Store, table: Table, collection: str) -> Mask:
@@ -27,7 +27,7 @@ def in_collection(store: Store, table: Table, collection: str) -> Mask:
 def _on_dataset(table: Table, dataset: str) -> Mask:
     """The claim's own dataset decides. Where it has none, the abstract must name the dataset."""
     words = stems(dataset)
-    wanted = f" {' '.join(words)} "
+    wanted = spaced_stems(dataset)
     named = {name: 1.0 for name, own in table.dataset_words.items() if words and wanted in own}
     in_abstract = phrase_levels(table.words, len(table.paper_ids), [words]).take(table.papers) > 0
     return (table.datasets.weights(named) > 0) | (table.datasets.weights({"": 1}) > 0) & in_abstract

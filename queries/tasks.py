@@ -4,21 +4,24 @@ from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
 
 from kg.hierarchy import load_hierarchy
-from kg.hierarchy.names import name_key
+from kg.metrics.spelling import plain_words
 from queries.answers import TaskNode
 from queries.embedding import embed_query
 from queries.index import Index
 from queries.index.columns import Mask, Weights
 from queries.index.table import IN_TITLE, MAIN_TASK, OFTEN
 from queries.phrases import phrase_levels
-from queries.terms import stems
+from queries.techniques import is_technique
+from queries.terms import spaced_stems, stems
 
 # In a question these name what is being improved. Papers about them are filed under any task.
 _SUBJECTS = {"Large Language Model"}
-_GENERIC_HEADS = set(stems("analysis classification detection extraction recognition resolution tagging"))
+_GENERIC_HEADS = stems("analysis classification detection extraction recognition resolution tagging")
+_VAGUE_ACTIVITIES = {spaced_stems(word) for word in ("learning", "training", "decoding", "evaluation")}
 _SURE, _LIKELY, _NEAR = 0.8, 0.7, 0.5  # cosines between a phrase and a task's name
 _OTHER_TASK = 0.93
 _NAMED_ONLY = 0.85  # the classifier missed the task, but the paper names it
@@ -35,38 +38,38 @@ class TaskNames:
     def __init__(self, index: Index) -> None:
         self._index, self._table = index, index.table
         self._hierarchy = load_hierarchy()
-        self._own = set(self._table.named("task"))
-        self._own_by_key = {name_key(name): name for name in sorted(self._own)}
-        self._inhabited = self._own.union(*map(self._hierarchy.ancestors, self._own))
-
-    @cached_property
-    def _stems(self) -> dict[str, list[str]]:
-        return {name: stems(name) for name in sorted(self._inhabited)}
+        self._stored: dict[str, list[str]] = {}  # a stored name may since have become an alias
+        for name in self._table.named("task"):
+            self._stored.setdefault(self._hierarchy.resolve(name) or name, []).append(name)
+        self._inhabited = set(self._stored).union(*map(self._hierarchy.ancestors, self._stored))
+        self._stems = {name: spaced_stems(name) for name in sorted(self._inhabited)}
+        self._by_stems = {own: name for name, own in self._stems.items()}
 
     def has_papers(self, name: str) -> bool:
         return name in self._inhabited
 
     def exactly(self, text: str, *, any_task: bool = False) -> str | None:
         """The task of this name or alias. Unless `any_task`, not one that is likelier a plain word."""
-        name = self._own_by_key.get(name_key(text)) or self._hierarchy.resolve(text)
+        name = self._hierarchy.resolve(text)
+        if name is None and (alike := self._by_stems.get(spaced_stems(text))):
+            is_word_for_word = len(plain_words(alike)) == len(plain_words(text))
+            name = alike if is_word_for_word and (any_task or " " in alike) else None
         if name is None or any_task:
             return name
         return None if name in _SUBJECTS or (" " not in name and not self.has_papers(name)) else name
 
     def like(self, text: str, *, sure: bool = True) -> tuple[str, ...]:
         """The tasks that a phrase stands for: "parsing", "sentiment", "summarising documents"."""
-        words = stems(text)
-        if not words or self._hierarchy.resolve(text) in _SUBJECTS or words[-1] == "model":
+        spaced = spaced_stems(text)
+        if spaced.isspace() or self._hierarchy.resolve(text) in _SUBJECTS or spaced.endswith(" model "):
             return ()
-        if same := [name for name, own in self._stems.items() if own == words]:
-            return tuple(same)
-        is_an_activity = text.lower().endswith(("ing", "ion")) and words != ["learn"] and words != ["train"]
-        named = [
-            name
-            for name, own in self._stems.items()
-            if (is_an_activity and own[-len(words) :] == words)
-            or (own[:-1] == words and own[-1] in _GENERIC_HEADS)
-        ]
+        if sure and is_technique(text):
+            return ()
+        if spaced in self._by_stems:
+            return (self._by_stems[spaced],)
+        named = [name for head in _GENERIC_HEADS if (name := self._by_stems.get(f"{spaced}{head} "))]
+        if text.lower().endswith(("ing", "ion")) and spaced not in _VAGUE_ACTIVITIES:
+            named += [name for name, own in self._stems.items() if own.endswith(spaced)]
         if named:
             return tuple(named)
         found = self._index.tasks.nearest(embed_query(text), _SURE if sure else _LIKELY, 3)
@@ -81,23 +84,20 @@ class TaskNames:
         names = [*(name for name, score, _ in spelt if score >= 75), *(name for name, _ in meant)]
         return list(dict.fromkeys(names))[:count]
 
-    def _levels(self, names: Iterable[str]) -> np.typing.NDArray[np.uint8]:
+    def _levels(self, names: Iterable[str]) -> NDArray[np.uint8]:
         levels = np.zeros(len(self._table.paper_ids), np.uint8)
-        for name in self._own.intersection(names):
+        for name in (stored for each in names for stored in self._stored.get(each, ())):
             rows, found = self._table.labels.find(f"task {name}")
             levels[rows] = np.maximum(levels[rows], found)
         return levels
-
-    def filed_under(self, name: str) -> Mask:
-        return self._levels(with_subtasks([name])) > 0
 
     def _naming(self, name: str, searched: tuple[str, ...]) -> Mask:
         """Papers with the task in their title, or all through an abstract that is filed one level up."""
         names = [name, *(each for each in self._hierarchy.aliases(name) if " " in each or each.isupper())]
         levels = phrase_levels(self._table.words, len(self._table.paper_ids), map(stems, names))
         # "Visual Question Answering" in a title does not name Question Answering.
-        inner = f" {' '.join(stems(name))} "
-        longer = {other for other, own in self._stems.items() if inner in f" {' '.join(own)} "} - {*searched}
+        inner = spaced_stems(name)
+        longer = {other for other, own in self._stems.items() if inner in own} - {*searched}
         named: Mask = levels == IN_TITLE
         for parent in self._hierarchy.parents(name):
             own = [word for word in stems(name) if word not in stems(parent)]  # "nested", under NER
@@ -121,10 +121,8 @@ class TaskNames:
         claims = np.bincount(self._table.papers, minlength=len(self._table.paper_ids))
         counts = {}
         for name in self._inhabited:
-            found = [
-                self._table.labels.find(f"task {each}")[0] for each in self._own & {*with_subtasks([name])}
-            ]
-            rows = np.unique(np.concatenate(found))
+            stored = (each for task in with_subtasks([name]) for each in self._stored.get(task, ()))
+            rows = np.unique(np.concatenate([self._table.labels.find(f"task {each}")[0] for each in stored]))
             counts[name] = len(rows), int(claims[rows].sum())
         return counts
 

@@ -56,6 +56,11 @@ def stems(text: str) -> list[str]:
     return [stem for word in plain_words(text) for stem in _stems_of_word(word)]
 
 
+def spaced_stems(text: str) -> str:
+    """Stems between spaces, so that `in` finds one phrase inside another by whole words."""
+    return f" {' '.join(stems(text))} "
+
+
 def pairs(words: list[str]) -> list[str]:
     return [f"{first} {second}" for first, second in pairwise(words)]
 

@@ -6,6 +6,8 @@ from enum import StrEnum
 from functools import cache
 from pathlib import Path
 
+from kg.metrics.spelling import plain_words, singular
+
 
 class Aspect(StrEnum):
     """What kind of thing a metric measures."""
@@ -46,7 +48,7 @@ def catalogue() -> tuple[Entry, ...]:
             names, _, others = line[2:].partition(" = ")
             name, _, broader = names.partition(" < ")
             keeps_modifiers, name = name.startswith("* "), name.removeprefix("* ")
-            own = [] if "\\" in name else [re.escape(name.lower().replace("-", " "))]
+            own = [] if "\\" in name else [re.escape(" ".join(map(singular, plain_words(name))))]
             pattern = "|".join([*filter(None, [others]), *own])
             metric = Metric(name, _POLARITY[line[0]], aspect, tuple(filter(None, broader.split(", "))), True)
             entries.append(Entry(metric, re.compile(rf"(?<!\S)(?:{pattern})s?(?!\S)"), keeps_modifiers))

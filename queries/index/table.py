@@ -14,7 +14,7 @@ from kg.records import Direction, Extraction, Mechanism, Outcome
 from queries.index.columns import Mask, Names, Postings, PostingsBuilder, Rows, checksum, kept
 from queries.index.files import Arrays
 from queries.operations import find_definition, is_coined
-from queries.terms import stems, terms
+from queries.terms import spaced_stems, terms
 
 # The levels of a paper's words, of a claim's words, and of a paper's tasks.
 ONCE, OFTEN, IN_TITLE = 1, 2, 3
@@ -61,7 +61,7 @@ class Table:
 
     @cached_property
     def dataset_words(self) -> dict[str, str]:
-        return {name: f" {' '.join(stems(name))} " for name in self.datasets.names}
+        return {name: spaced_stems(name) for name in self.datasets.names}
 
     def named(self, kind: str) -> list[str]:
         """All tasks or venues."""

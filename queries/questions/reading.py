@@ -126,8 +126,10 @@ class _Reader:
             task, tasks = (asked_task, (asked_task,)) if asked_task else self._loose_task(sentence)
         if not metric and asked_metric:
             effect, metric = asked_metric.name, asked_metric
-        # With no task to hold on to, the remaining words are the subject, and not just a preference.
-        (self._qualifiers if task else self._topics).extend(phrase.text for phrase in sentence.phrases())
+        for phrase in sentence.phrases():
+            # With no task to hold on to, the remaining words are the subject, and not just a preference.
+            is_subject = not task and not (metric and name_metric(phrase.text).is_known)
+            (self._topics if is_subject else self._qualifiers).append(phrase.text)
 
         outcome, movement = (frame.outcome, None) if frame else _aim(cue, metric)
         if query.direction:

@@ -133,7 +133,7 @@ class Sentence:
     def _is_effect(self, mention: Mention) -> bool:
         if not all(self._free[mention.start : mention.end]) or self._is_a_means(mention.start):
             return False
-        is_moved = any(map(self._cue_at, range(mention.end)))
+        is_moved = any(map(self._cue_at, range(mention.end))) or self._moves_itself(mention.start)
         return is_moved or not self._is_content(mention.end)  # else a name: "memory networks"
 
     def take_metric(self) -> Metric | None:
@@ -168,10 +168,15 @@ class Sentence:
         ):
             return Cue.GOOD  # "avoid hurting BLEU"
         asks_how = {"how", "way", "ways", "make", "methods", "techniques", "too"} & {*self._plain}
-        return cue or (Cue.GOOD if asks_how or (at is not None and self._is_adjective(at)) else None)
+        return cue or (Cue.GOOD if asks_how or (at is not None and self._moves_itself(at)) else None)
 
-    def _is_adjective(self, at: int) -> bool:
-        return bool(cue_of(self._plain[at])) or self._text(at, at + 2) == "speed up"
+    def _moves_itself(self, at: int) -> bool:
+        """Whether the word for a metric asks for a change too: "faster", "speed it up"."""
+        return (
+            bool(cue_of(self._plain[at]))
+            or self._plain[at] == "compress"
+            or (self._plain[at].startswith("speed") and "up" in self._plain[at:])
+        )
 
     def phrases(self) -> list[Phrase]:
         phrases = []

@@ -20,13 +20,13 @@ from queries.terms import STOP_WORDS, stems
 # Words that frame a question and say nothing of its subject.
 FILLERS = STOP_WORDS | frozenset(
     """
-    achieve anyone anything approach approaches available boosting cause causes deal find get getting give
-    go good handle idea ideas just know known like list literature looking make makes making me method
-    methods metric model models most need nlp no not obtain one paper papers people please point points
-    possible problem problems really recent research result results score scores show something strategies
-    strategy stuff suggest system systems t task tasks technique techniques tell thing things tip tips trick
-    tricks try trying use used useful want way ways well without work works keep keeps keeping losing lose
-    setting settings scenario scenarios
+    achieve anyone anything approach approaches available boosting cause causes deal effect effects impact
+    find get getting give go good handle idea ideas just know known like list literature looking make makes
+    making me method methods metric model models most need nlp no not obtain one paper papers people please
+    point points possible problem problems really recent research result results score scores show something
+    strategies strategy stuff suggest system systems t task tasks technique techniques tell thing things tip
+    tips trick tricks try trying use used useful want way ways well without work works keep keeps keeping
+    losing lose setting settings scenario scenarios
     """.split()  # noqa: SIM905
 )
 _ASKING_WORDS = (

@@ -1,0 +1,147 @@
+import errno
+import shutil
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kg.progress import Progress
+from kg.store.papers import remove_papers
+from kgctl.home import open_store
+from kgctl.jobs.ask import Searcher, update_index
+from queries.answers import Query, answer_json
+from queries.index import files, vectors
+from queries.index.columns import PostingsBuilder
+from tests.asking import MT, PAPERS, fill_graph, found, paper
+from tests.support import fill_store
+
+QUESTIONS = ["improve BLEU for MT", "what does distillation do", "reduce syllable drift", "name taggers"]
+
+
+def answers(home):
+    searcher = Searcher(home)
+    return [answer_json(searcher.ask(Query(question=each), group=True)) for each in QUESTIONS]
+
+
+def indexed(home):
+    with open_store(home) as store:
+        update_index(store)
+    return home
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    home = indexed(fill_graph(tmp_path_factory.mktemp("graph")))
+    return home, answers(home)
+
+
+@pytest.fixture
+def copy(original, home):
+    return shutil.copytree(original[0], home)
+
+
+@pytest.fixture
+def embedded(monkeypatch):
+    texts, embed = [], vectors.embed
+    monkeypatch.setattr(vectors, "embed", lambda batch: texts.extend(batch) or embed(batch))
+    return texts
+
+
+def test_a_saved_index_is_used_as_it_is(copy, original, embedded):
+    written = {path: path.stat().st_mtime_ns for path in (copy / "index").iterdir()}
+    assert answers(indexed(copy)) == original[1]
+    assert embedded == []
+    assert written == {path: path.stat().st_mtime_ns for path in (copy / "index").iterdir()}
+
+
+def test_a_running_searcher_follows_the_store_and_embeds_only_what_is_new(copy, embedded):
+    searcher = Searcher(copy)
+    assert "new" in found(searcher, "improve BLEU")
+    fill_store(copy, paper("later", "mixing", "improves", "BLEU", MT))
+    with open_store(copy) as store:
+        remove_papers(store, ["new"])
+    papers = found(searcher, "improve BLEU")
+    assert "later" in papers and "new" not in papers
+    assert embedded == ["mixing", "Paper later"]
+    assert not any(b"noisy back" in path.read_bytes() for path in (copy / "index").iterdir())
+
+
+def test_an_index_built_in_steps_answers_like_one_built_at_once(original, home):
+    indexed(fill_store(home, *PAPERS[12:], paper("gone", "mixing", "improves", "BLEU", "Chunking")))
+    indexed(fill_store(home, paper("new", "an early draft", "hurts", "recall", MT)))
+    with open_store(home) as store:
+        remove_papers(store, ["gone"])
+    assert answers(fill_store(home, *PAPERS[:12])) == original[1]
+    assert Searcher(home).tasks() == Searcher(original[0]).tasks()
+
+
+@pytest.mark.parametrize("name", ["table", "operations"])
+@pytest.mark.parametrize("damage", ["cut", "emptied", "flipped"])
+def test_a_damaged_file_is_rebuilt(copy, original, name, damage):
+    path = copy / "index" / f"{name}.npz"
+    whole = path.read_bytes()
+    half = len(whole) // 2
+    flipped = whole[:half] + bytes(byte ^ 255 for byte in whole[half : half + 400]) + whole[half + 400 :]
+    path.write_bytes({"cut": whole[:half], "emptied": b"", "flipped": flipped}[damage])
+    assert answers(copy) == original[1]
+    assert path.read_bytes() == whole
+
+
+def test_another_stores_index_is_not_believed(original, home):
+    fill_store(home, *(paper(f"own{n}", "mixing", "improves", "BLEU", MT) for n in range(40)))
+    shutil.copytree(original[0] / "index", home / "index")
+    assert set(found(Searcher(home), "improve BLEU")) == {f"own{n}" for n in range(40)}
+
+
+def test_nor_is_that_of_a_copy_that_went_its_own_way(copy, tmp_path):
+    twin = shutil.copytree(copy, tmp_path / "twin")
+    indexed(fill_store(twin, paper("theirs", "mixing", "improves", "COMET", MT)))
+    fill_store(copy, paper("ours", "mixing", "improves", "COMET", MT))
+    shutil.copytree(twin / "index", copy / "index", dirs_exist_ok=True)
+    assert found(Searcher(copy), "improve COMET") == ["ours"]
+
+
+def test_an_index_that_cannot_be_saved_warns_and_answers(home, monkeypatch):
+    class Warnings(Progress, list):
+        warn = list.append
+
+    def full_disk(file, **arrays):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(files.np, "savez", full_disk)
+    warnings = Warnings()
+    assert found(Searcher(fill_graph(home), progress=warnings), "improve ROUGE") == ["rouge"]
+    assert len(warnings) == 1 and "No space left" in warnings[0]
+    assert list((home / "index").iterdir()) == []
+
+
+def test_numpy_gives_the_same_results_as_faiss(copy, original, monkeypatch):
+    def neighbours():
+        held = vectors.TextVectors(copy / "index" / "operations.npz")
+        return held.nearest(vectors.embed(["back-translation"])[0], floor=0, count=8)
+
+    if vectors.backend_name() == "numpy":
+        pytest.skip("needs FAISS")
+    by_faiss = neighbours()
+    monkeypatch.setattr(vectors, "_faiss", lambda: None)
+    assert answers(copy) == original[1]
+    assert neighbours() == by_faiss and len(by_faiss) == 8
+
+
+_ROWS = st.lists(st.dictionaries(st.sampled_from("abcd"), st.integers(1, 3)), max_size=6)
+
+
+@given(_ROWS, _ROWS, st.data())
+def test_updated_postings_equal_fresh_ones(old, added, data):
+    def postings(rows):
+        builder = PostingsBuilder()
+        for row, levels in enumerate(rows):
+            builder.add(row, levels)
+        return builder.build()
+
+    keep = [data.draw(st.booleans()) for _ in old]
+    rows = [row for row, is_kept in zip(old, keep, strict=True) if is_kept] + added
+    updated = postings(old).updated(np.array(keep, bool), postings(added))
+    for term in "abcd":
+        assert updated.levels(term, len(rows)).tolist() == [row.get(term, 0) for row in rows]
