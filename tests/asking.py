@@ -17,7 +17,8 @@ def paper(paper_id, operation, verb, effect, task, lead="", confidence=0.9, **fi
 
 _COINED = (
     "We present Zephyr, a decoder that skips easy tokens. Our code is public. "
-    "Zephyr improves BLEU by 1.5 points over a Transformer on WMT14 English-German, but increases memory usage."
+    "Zephyr improves BLEU by 1.5 points over a Transformer on WMT14 English-German, "
+    "but increases memory usage."
 )
 PAPERS = [
     prediction(

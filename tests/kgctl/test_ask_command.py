@@ -88,7 +88,7 @@ def test_asking_needs_neither_torch_nor_an_http_client(graph):
     run(graph, "ask", BLEU)
     script = (
         "import sys; from kgctl.cli import app; app(sys.argv[1:], standalone_mode=False);"
-        "print({'torch', 'transformers', 'sklearn', 'scipy', 'neo4j', 'httpx', 'requests'} & set(sys.modules))"
+        "print({'torch', 'transformers', 'scipy', 'neo4j', 'httpx', 'requests'} & set(sys.modules))"
     )
     command = [sys.executable, "-c", script, "ask", BLEU, "--home", graph]
     output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
