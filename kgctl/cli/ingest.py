@@ -111,6 +111,9 @@ def ingest(
     ] = None,
     device: DeviceOption = "auto",
     models: ModelsOption = None,
+    sync: Annotated[
+        bool, typer.Option("--sync/--no-sync", help="Update Neo4j, if one is configured.")
+    ] = True,
     output_format: FormatOption = Format.TEXT,
     home: HomeOption = None,
 ) -> None:
@@ -123,7 +126,7 @@ def ingest(
 
     progress = TerminalProgress()
     shared: dict[str, Any] = {"limit": limit, "collection": collection, "device": device, "models": models}
-    shared |= {"home": home, "progress": progress}
+    shared |= {"sync": sync, "home": home, "progress": progress}
     anthology_options = {"anthology": anthology, "fill_abstracts": fill_abstracts}
     try:
         if files:

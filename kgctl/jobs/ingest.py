@@ -1,7 +1,8 @@
 """Adding papers to a home's graph, from the ACL Anthology, Semantic Scholar or files.
 
 In each job `limit` counts papers with a usable abstract, `collection` tags the papers, and `models` names a
-folder of weights to use before the shipped ones. Running a job again carries on where it stopped.
+folder of weights to use before the shipped ones. `sync=False` leaves a configured Neo4j alone.
+Running a job again carries on where it stopped.
 """
 
 import os
@@ -65,6 +66,7 @@ def ingest_anthology(
     collection: str | None = None,
     device: str = "auto",
     models: Models = None,
+    sync: bool = True,
     home: Home = None,
     progress: Progress = SILENT,
 ) -> IngestSummary:
@@ -92,6 +94,7 @@ def ingest_anthology(
         collection=collection,
         device=device,
         models=models,
+        sync=sync,
         home=home,
         progress=progress,
         source_shows_progress=True,
@@ -108,6 +111,7 @@ def ingest_semantic_scholar(
     collection: str | None = None,
     device: str = "auto",
     models: Models = None,
+    sync: bool = True,
     home: Home = None,
     progress: Progress = SILENT,
 ) -> IngestSummary:
@@ -129,6 +133,7 @@ def ingest_semantic_scholar(
         collection=collection,
         device=device,
         models=models,
+        sync=sync,
         home=home,
         progress=progress,
     )
@@ -154,6 +159,7 @@ def ingest_files(
     collection: str | None = None,
     device: str = "auto",
     models: Models = None,
+    sync: bool = True,
     home: Home = None,
     progress: Progress = SILENT,
 ) -> IngestSummary:
@@ -171,5 +177,12 @@ def ingest_files(
             raise InputError(" ".join(fault.cause for fault in faults), faults[0].fix)
 
     return run_ingest(
-        source, limit=limit, collection=collection, device=device, models=models, home=home, progress=progress
+        source,
+        limit=limit,
+        collection=collection,
+        device=device,
+        models=models,
+        sync=sync,
+        home=home,
+        progress=progress,
     )

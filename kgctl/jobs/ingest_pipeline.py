@@ -28,12 +28,9 @@ PAPERS_PER_CHUNK = 128
 
 
 def open_extractors(device: str, models: Models) -> Extractors:
-    folder = None if models is None else Path(models).expanduser()
-    if folder is not None and not folder.is_dir():
-        raise InputError(
-            f"{folder} is not a folder of models.", "Name the folder that `kgctl train` wrote to."
-        )
-    return Extractors(device, folder)
+    extractors = Extractors(device, None if models is None else Path(models).expanduser())
+    _ = extractors.version  # missing weights are better reported before a download than after it
+    return extractors
 
 
 def _record(origin: str, entry: Paper | Skipped, collections: tuple[str, ...]) -> Record | None:
@@ -98,7 +95,7 @@ def _extract(store: Store, intake: Intake, extractors: Extractors, progress: Pro
     return papers, mechanisms
 
 
-def _update_projections(store: Store, progress: Progress) -> None:
+def _update_projections(store: Store, sync: bool, progress: Progress) -> None:
     """Both can be rebuilt from the store, so no failure of theirs may fail the ingest."""
 
     def search_index() -> None:
@@ -109,7 +106,8 @@ def _update_projections(store: Store, progress: Progress) -> None:
     def neo4j() -> None:
         from kgctl.jobs.graph import sync_if_configured
 
-        sync_if_configured(home=store.home, progress=progress)
+        if sync:
+            sync_if_configured(home=store.home, progress=progress)
 
     for name, update in (("The search index", search_index), ("Neo4j", neo4j)):
         try:
@@ -125,6 +123,7 @@ def run_ingest(
     collection: str | None,
     device: str,
     models: Models,
+    sync: bool,
     home: Home,
     progress: Progress,
     source_shows_progress: bool = False,
@@ -156,7 +155,7 @@ def run_ingest(
             progress.warn(f"{failure.cause} Going on with what was read.")
         summary = tally.summary(*_extract(store, intake, extractors, progress))
         del extractors  # the index loads a model of its own
-        _update_projections(store, progress)
+        _update_projections(store, sync, progress)
     if failure:
         kept = summary.added + summary.updated + summary.unchanged + summary.merged
         failure.cause += f" Of the {summary.records:,} records that were read, {kept:,} are in the store."

@@ -143,6 +143,7 @@ def test_failing_projections_do_not_lose_the_ingest(ingest, folder, home):
         mock.patch("kgctl.jobs.graph.sync_if_configured", side_effect=OSError("graph trouble")),
     ):
         warnings = ingest("--year", 2021, "--anthology", folder)["stderr"]
+        assert "graph" not in ingest("--year", 2021, "--anthology", folder, "--no-sync")["stderr"]
     assert "index trouble" in warnings
     assert "graph trouble" in warnings
     assert len(contents(home)) == 2
@@ -159,7 +160,6 @@ def test_failing_projections_do_not_lose_the_ingest(ingest, folder, home):
         (["absent.bib"], "absent.bib does not exist"),
         (["-", "--year", "2021"], "--year doesn't apply to files"),
         (["-", "--collection", " "], "can't name a collection"),
-        (["-", "--models", "absent"], "not a folder of models"),
         (["--s2", " "], "query is empty"),
         (["--s2", "q", "--s2-id", "1"], "can't be combined"),
     ],

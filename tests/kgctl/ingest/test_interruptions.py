@@ -134,3 +134,9 @@ def test_the_real_models_survive_kills_and_a_second_run_needs_no_torch(home, tmp
     before = revision(home)
     with running(*command) as process:
         assert (process.communicate()[1], process.returncode, revision(home)) == ("", 0, before)
+
+
+def test_missing_weights_stop_an_ingest_before_it_starts(library, home, tmp_path):
+    result = kgctl("ingest", library, "--models", tmp_path / "absent", "--home", home)
+    assert (result.returncode, home.exists()) == (1, False)
+    assert "absent" in result.stderr
