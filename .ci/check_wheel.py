@@ -14,8 +14,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 XML = """<collection id="2021.invented"><volume id="1"><meta><year>2021</year><venue>invented</venue></meta>
-<paper id="1"><title>Lexicon Dropout for Neural Machine Translation</title><abstract>We propose lexicon dropout, a
-regulariser for neural machine translation. On WMT14 English-German, lexicon dropout improves BLEU by 1.4 points
+<paper id="1"><title>Lexicon Dropout for Neural Machine Translation</title>
+<abstract>We propose lexicon dropout, a regulariser for neural machine translation.
+On WMT14 English-German, lexicon dropout improves BLEU by 1.4 points
 over a Transformer baseline.</abstract></paper></volume></collection>"""
 
 

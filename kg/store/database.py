@@ -1,5 +1,6 @@
 """Opening the store, its transactions and its revision."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -43,13 +44,19 @@ class Store:
                 ) from error
         self.exists = create or self.path.exists()
         with self._explaining_errors():
-            location = self.path if self.exists else ":memory:"
-            self.db = sqlite3.connect(location, timeout=_BUSY_SECONDS, isolation_level=None)
+            self.db = sqlite3.connect(self._address(), timeout=_BUSY_SECONDS, isolation_level=None, uri=True)
             try:
                 self._prepare()
             except BaseException:
                 self.db.close()
                 raise
+
+    def _address(self) -> str:
+        if not self.exists:
+            return ":memory:"
+        # A write-ahead log needs files beside the store, which a read-only folder can't take.
+        frozen = not os.access(self.home, os.W_OK) and not Path(f"{self.path}-wal").exists()
+        return self.path.absolute().as_uri() + ("?mode=ro&immutable=1" if frozen else "")
 
     def _prepare(self) -> None:
         self.db.row_factory = sqlite3.Row

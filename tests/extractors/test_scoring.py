@@ -8,7 +8,7 @@ from extractors.scoring.matching import overlap_match, pair_up, paper_match, str
 from extractors.scoring.mechanisms import Answered, calibration_error, pipeline_scores, protocol_f1
 from tests.support import claim
 
-TEXT = "Graph Net (GN) and label smoothing raise BLEU score, bleu and F1-score by 2 points over BERT. Our model helps."
+TEXT = "Graph Net (GN) and label smoothing raise BLEU score, bleu, F1-score by 2 points over BERT. Our model."
 
 
 @pytest.mark.parametrize(
@@ -54,7 +54,7 @@ def test_the_protocol_averages_over_queries_before_taking_f1():
 
 
 def test_detection_is_scored_at_the_published_class_ratio():
-    predicted = [True, True, True, False] + [True, False]
+    predicted = [True, True, True, False, True, False]
     f1, recall, false_alarms = detection_scores("d", predicted, [True] * 4 + [False] * 2)
     assert (recall.value, false_alarms.value) == (75.0, 50.0)
     assert f1.value == 60.4  # 102 hits, 34 misses and 99.5 false alarms: 204 / 337.5

@@ -49,8 +49,8 @@ def test_a_pronoun_is_traced_and_each_metric_gets_its_own_direction_and_amount(m
     "abstract",
     [
         "We describe a corpus of radio messages between ships, and discuss what makes this language hard.",
-        "Previous work has shown that back-translation improves BLEU. We survey this work and list open problems.",
-        "We hope that future work on tokenizers will improve accuracy. Here we only describe four writing systems.",
+        "Previous work has shown that back-translation improves BLEU. We survey this work.",
+        "We hope that future work on tokenizers will improve accuracy. Here we describe four scripts.",
         "We add syntax features to a translation model. We find that they do not improve BLEU.",
     ],
 )
