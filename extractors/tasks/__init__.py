@@ -1,0 +1,1 @@
+"""The multi-label classifier that gives a paper its tasks."""

@@ -1,0 +1,39 @@
+"""Embeddings saved as they are made. They are most of a training run, so this is how one resumes."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save
+
+from extractors.tasks.encoder import Encoder, Floats
+from kg.progress import Progress
+from kg.records import Paper, text_hash
+
+_PAPERS_IN_A_FILE = 256
+
+
+def embed_with_cache(encoder: Encoder, papers: Sequence[Paper], folder: Path, progress: Progress) -> Floats:
+    """`folder` must be this encoder's alone."""
+    folder.mkdir(parents=True, exist_ok=True)
+    known = {}
+    for path in sorted(folder.glob("*.safetensors")):
+        try:
+            known |= load_file(path)
+        except SafetensorError:
+            path.unlink()  # cut short by a crash
+    keys = [text_hash(paper.title, paper.abstract) for paper in papers]
+    missing = list({key: paper for key, paper in zip(keys, papers, strict=True) if key not in known}.items())
+    if known:
+        progress.note(
+            f"Resuming: {len(papers) - len(missing):,} of {len(papers):,} papers are embedded already."
+        )
+    with progress.stage("Embedding", len(missing)) as advance:
+        for start in range(0, len(missing), _PAPERS_IN_A_FILE):
+            names, batch = zip(*missing[start : start + _PAPERS_IN_A_FILE], strict=True)
+            fresh = dict(zip(names, encoder.papers(batch).astype(np.float16), strict=True))
+            (folder / f"{text_hash(*names)}.safetensors").write_bytes(save(fresh))
+            known |= fresh
+            advance(len(batch))
+    return np.array([known[key] for key in keys], np.float32)

@@ -1,0 +1,63 @@
+"""The trained task classifier."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from extractors.cards import read_card
+from extractors.tasks.candidates import find_candidates
+from extractors.tasks.encoder import Encoder
+from extractors.tasks.experts import Experts
+from extractors.tasks.recipe import Thresholds
+from extractors.tasks.scorer import Scorer, probabilities
+from extractors.tasks.weights import load_weights
+from kg.errors import ModelError
+from kg.records import Paper, TaskScore
+
+_PAPERS_AT_ONCE = 256
+
+
+class TaskClassifier:
+    """A sigmoid for each task, so a paper may have several or none."""
+
+    def __init__(self, encoder: Encoder, experts: Experts, scorer: Scorer, thresholds: Thresholds) -> None:
+        self._encoder = encoder
+        self._experts = experts
+        self._scorer = scorer.double()  # so that the size of the batch leaves no trace in the rounding
+        self._thresholds = thresholds
+        self.hierarchy = experts.hierarchy
+
+    @classmethod
+    def load(cls, weights: Path, device: torch.device) -> "TaskClassifier":
+        card = read_card(weights)
+        experts, scorer = load_weights(weights)
+        try:
+            thresholds = Thresholds(**card.settings["thresholds"])
+        except (KeyError, TypeError) as error:
+            raise ModelError(
+                f"The card of {weights} has no usable thresholds.", "Train the model again."
+            ) from error
+        return cls(Encoder(card.backbone, device), experts, scorer, thresholds)
+
+    def rank(self, papers: Sequence[Paper]) -> list[tuple[TaskScore, ...]]:
+        """Each paper's short list, best first, however unlikely."""
+        names = self.hierarchy.names
+        rankings = []
+        for start in range(0, len(papers), _PAPERS_AT_ONCE):
+            chunk = papers[start : start + _PAPERS_AT_ONCE]
+            candidates, _ = find_candidates(self._experts, chunk, self._encoder.papers(chunk))
+            for tasks, scores in zip(candidates.tasks, probabilities(self._scorer, candidates), strict=True):
+                order = np.argsort(-scores, kind="stable")
+                rankings.append(tuple(TaskScore(names[tasks[i]], round(float(scores[i]), 3)) for i in order))
+        return rankings
+
+    def choose(self, ranking: Sequence[TaskScore]) -> tuple[TaskScore, ...]:
+        limits = self._thresholds
+        needed = max(limits.least, min(limits.sure, limits.share_of_best * ranking[0].score))
+        return tuple(task for task in ranking[: limits.most] if task.score >= needed)
+
+    def predict(self, papers: Sequence[Paper]) -> list[tuple[TaskScore, ...]]:
+        """Each paper's own tasks, best first."""
+        return [self.choose(ranking) for ranking in self.rank(papers)]

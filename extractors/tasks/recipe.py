@@ -1,0 +1,33 @@
+"""The settings of a training run. It imports nothing heavy, so that the command line can show the defaults."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Part(StrEnum):
+    """Evidence that the scorer can be trained without, to measure what it adds."""
+
+    TERMS = "terms"
+    EMBEDDING = "embedding"
+    NAME = "name"
+    MENTIONS = "mentions"
+    PRIORS = "priors"
+    RELATIONS = "relations"
+
+
+@dataclass(frozen=True, kw_only=True)
+class TaskRecipe:
+    backbone: str = "sentence-transformers/all-MiniLM-L6-v2"
+    seed: int = 0
+    most_papers: int = 16_000  # memory grows with its square, and is 1 GB at this size
+    without: tuple[Part, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Thresholds:
+    """Which of a paper's ranked tasks it is given."""
+
+    least: float = 0.1  # for any task
+    sure: float = 0.3  # a task this likely is given...
+    share_of_best: float = 0.5  # ...and so is one this close to the best
+    most: int = 4

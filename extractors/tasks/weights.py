@@ -1,0 +1,99 @@
+"""The classifier's one weight file. It holds its own copy of the hierarchy, and so outlives a new one."""
+
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save
+from scipy import sparse
+
+from extractors.tasks.experts import TERM_MODELS, Experts
+from extractors.tasks.scorer import Scorer
+from extractors.tasks.terms import Vocabulary
+from kg.errors import ModelError
+from kg.hierarchy import Hierarchy
+
+Tensors = dict[str, NDArray[Any]]
+
+_DENSE = ("name_vectors", "mean_paper", "whitening", "counts", "named")
+
+
+def _packed(text: str) -> NDArray[np.uint8]:
+    return np.frombuffer(zlib.compress(text.encode(), 9), np.uint8)
+
+
+def _unpacked(packed: NDArray[Any]) -> str:
+    return zlib.decompress(packed.tobytes()).decode()
+
+
+def _sparse_parts(name: str, table: sparse.csr_array) -> Tensors:
+    return {
+        f"{name}.values": table.data,
+        f"{name}.columns": table.indices.astype(np.uint16),
+        f"{name}.starts": table.indptr.astype(np.int32),
+    }
+
+
+def _sparse(tensors: Mapping[str, NDArray[Any]], name: str, width: int) -> sparse.csr_array:
+    values, columns, starts = (tensors[f"{name}.{part}"] for part in ("values", "columns", "starts"))
+    table = sparse.csr_array((values, columns.astype(np.int32), starts), shape=(len(starts) - 1, width))
+    table.check_format()
+    return table
+
+
+def save_weights(path: Path, experts: Experts, scorer: Scorer) -> None:
+    tensors: Tensors = {
+        "hierarchy": _packed(experts.hierarchy.to_jsonl()),
+        "terms": _packed("\n".join(experts.vocabulary.terms)),
+        "rarity": experts.vocabulary.rarity,
+        "paper_sums": experts.paper_sums[experts.counts.any(0)],
+        **{name: getattr(experts, name) for name in _DENSE},
+        **_sparse_parts("together", experts.together),
+        **{f"scorer.{name}": value.numpy() for name, value in scorer.state_dict().items()},
+    }
+    for name, table in experts.term_weights.items():
+        tensors |= _sparse_parts(f"terms.{name}", table)
+    halved = {
+        name: np.ascontiguousarray(each, np.float16 if each.dtype.kind == "f" else None)
+        for name, each in tensors.items()
+    }
+    partial = path.with_suffix(".partial")
+    partial.write_bytes(save(halved))
+    partial.replace(path)
+
+
+def _load(path: Path) -> tuple[Experts, Scorer]:
+    tensors = {
+        name: each.astype(np.float32) if each.dtype.kind == "f" else each
+        for name, each in load_file(path).items()
+    }
+    terms = _unpacked(tensors["terms"]).splitlines()
+    paper_sums = np.zeros_like(tensors["name_vectors"])
+    paper_sums[tensors["counts"].any(0)] = tensors["paper_sums"]
+    experts = Experts(
+        hierarchy=Hierarchy.from_jsonl(_unpacked(tensors["hierarchy"])),
+        vocabulary=Vocabulary(terms, tensors["rarity"]),
+        term_weights={name: _sparse(tensors, f"terms.{name}", len(terms)) for name in TERM_MODELS},
+        paper_sums=paper_sums,
+        together=_sparse(tensors, "together", len(paper_sums)),
+        **{name: tensors[name] for name in _DENSE},
+    )
+    scorer = Scorer(len(tensors["scorer.mean"]))
+    scorer.load_state_dict(
+        {name: torch.from_numpy(tensors[f"scorer.{name}"]) for name in scorer.state_dict()}
+    )
+    return experts, scorer.eval()
+
+
+def load_weights(path: Path) -> tuple[Experts, Scorer]:
+    try:
+        return _load(path)
+    except (OSError, SafetensorError, zlib.error, KeyError, ValueError, IndexError, RuntimeError) as error:
+        raise ModelError(
+            f"{path} does not hold a task classifier: {error}.", "Train or install the model again."
+        ) from error
