@@ -4,8 +4,8 @@ import logging
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-import bibtexparser
 from bibtexparser import model
+from bibtexparser.entrypoint import parse_string
 from bibtexparser.middlewares.names import split_multiple_persons_names
 
 from ingest.files.blocks import gather
@@ -93,7 +93,7 @@ def _without_comments(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, s
 
 
 def _read_block(source: str, strings: dict[str, str], where: str) -> Iterator[Paper | Skipped]:
-    blocks = bibtexparser.parse_string(source, parse_stack=[]).blocks
+    blocks = parse_string(source, parse_stack=[]).blocks
     for block, following in zip(blocks, [*blocks[1:], None], strict=False):
         if isinstance(block, model.DuplicateBlockKeyBlock | model.DuplicateFieldKeyBlock):
             block = block.ignore_error_block or block

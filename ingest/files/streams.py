@@ -57,7 +57,7 @@ class _Unpacked(_Counted):
 
 def unpacked(stream: IO[bytes], name: str) -> io.BufferedReader:
     """The stream's content, with a head to peek at."""
-    content = io.BufferedReader(_Counted(stream), HEAD_BYTES)
+    content: io.BufferedReader = io.BufferedReader(_Counted(stream), HEAD_BYTES)
     if content.peek().startswith(b"\x1f\x8b"):
         return io.BufferedReader(_Unpacked(content, name), HEAD_BYTES)
     return content

@@ -33,7 +33,7 @@ RIS = Dialect(
     "ris",
     RisParser,
     "  - ",
-    re.compile(r"[ \t]*([A-Z][A-Z0-9])[ \t]{1,2}-(?:\s|$)"),
+    re.compile(r"\s*([A-Z][A-Z0-9])\s{1,2}[-–](?:\s|$)"),  # web pages and editors swap spaces and dashes
     {
         "abstract": "AB N2",
         "title": "TI T1 CT",
@@ -51,7 +51,7 @@ WEB_OF_SCIENCE = Dialect(
     "web-of-science",
     WokParser,
     " ",
-    re.compile(r"([A-Z][A-Z0-9])(?: |$)"),
+    re.compile(r"([A-Z][A-Z0-9])(?:[ \u00a0]|$)"),
     {
         "abstract": "AB",
         "title": "TI",

@@ -6,6 +6,7 @@ from typing import Annotated, TextIO
 
 import typer
 
+from kg.progress import SILENT
 from kg.records import Direction
 from kgctl.cli.common import HomeOption
 
@@ -95,10 +96,8 @@ def export(
         if limit is None and not group and answer.papers > len(answer.hits):
             progress.note(f"These are the best {len(answer.hits)} of {answer.papers:,} papers: see --limit.")
     target = file_or_stdout(output)
-    if target is sys.stdout and sys.stdout.isatty():  # a live bar would draw over the text
-        report = job.export(target, format, answer=answer, home=home)
-    else:
-        report = job.export(target, format, answer=answer, home=home, progress=progress)
+    shown = progress if target is output else SILENT  # a live bar would draw over the text
+    report = job.export(target, format, answer=answer, home=home, progress=shown)
     if target is output or not report.papers:
         progress.note(
             f"Exported {counted(report.papers, 'paper')}, {counted(report.mechanisms, 'mechanism')}."

@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from kg.errors import InputError
+from kg.errors import InputError, KgctlError
 from kg.progress import SILENT, Progress
 from kg.store import papers as stored_papers
 from kg.store.corrections import read_log
 from kg.store.extractions import get_extraction
 from kg.store.lookup import find_paper, papers_in
 from kgctl.home import Home, open_store
+from kgctl.jobs.ask import update_index
 from kgctl.jobs.graph import sync_if_configured
+from queries.index.updating import FOLDER as INDEX_FOLDER
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +20,16 @@ class RemovalReport:
     paper_ids: tuple[str, ...]
     mechanisms: int
     corrections: int
+
+
+def _purge_index(home: Home, progress: Progress) -> None:
+    """A question would catch up anyway, but the papers' words would stay in the index's files."""
+    with open_store(home) as store:
+        if (store.home / INDEX_FOLDER).is_dir():
+            try:
+                update_index(store, progress)
+            except KgctlError as error:
+                progress.warn(f"The search index will catch up at the next question: {error.cause}")
 
 
 def remove_papers(
@@ -43,5 +55,6 @@ def remove_papers(
         if dry_run:
             return report
         stored_papers.remove_papers(store, report.paper_ids)
+    _purge_index(home, progress)
     sync_if_configured(home=home, progress=progress)
     return report

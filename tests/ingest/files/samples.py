@@ -111,7 +111,9 @@ def workbook(*sheets):
 LIBRARIES = {
     "bibtex": BIBTEX,
     "ris": RIS,
+    "ris from a web page": RIS.replace("  - ", "\u00a0 – "),
     "web of science": WOS,
+    "web of science from a web page": WOS.replace("AB ", "AB\u00a0"),
     "csl": json.dumps(CSL, indent=2, ensure_ascii=False),
     "json lines": lines(RECORDS),
     "json on one line": json.dumps(RECORDS),
