@@ -122,6 +122,7 @@ class Record:
             not self.is_users_own,
             not paper.published_in,
             -len(paper.abstract),
+            paper.source == "file",  # so that reading an export back changes nothing
             paper.id,
             repr(paper),
         )

@@ -83,6 +83,11 @@ def test_a_users_id_outlasts_a_better_record_and_credit_follows_the_text():
     assert papers(found, record("mine")) == [replace(found.paper, id="mine")]
 
 
+def test_an_exported_copy_changes_nothing():
+    original = record("a", source="ris")
+    assert papers(record("a", source="file"), original) == [original.paper]
+
+
 def test_a_retraction_covers_every_copy_but_a_withdrawn_preprint_only_itself():
     assert papers(record("mine"), anthology(withdrawn="retracted")) == []
     assert (
