@@ -33,7 +33,7 @@ _FORMS = (
     "does knowledge distillation help {}",
     "reduce halucinations in {}",
 )
-_FILTERS = ({}, {}, {"year": "2020-2024"}, {"dataset": "GLUE"}, {"venue": "acl", "has_amount": "true"})
+_FILTERS: list[dict[str, str]] = [{}, {}, {"year": "2020-2024"}, {"dataset": "GLUE"}, {"venue": "acl"}]
 
 
 def _searches() -> Iterator[dict[str, str]]:

@@ -25,7 +25,7 @@ from queries.answers import Query
 
 DATA = Path(__file__).with_name("relevance_data")
 DEPTH = 10
-BASELINES = {"BM25": Bm25, "embeddings": EmbeddingSearch}
+BASELINES: dict[str, type[Bm25 | EmbeddingSearch]] = {"BM25": Bm25, "embeddings": EmbeddingSearch}
 SYSTEMS = ("kgctl", *BASELINES)
 
 Rankings = dict[tuple[str, str], list[str]]  # paper ids, by system and question

@@ -105,7 +105,6 @@ class Answer:
     papers: int = 0  # how many papers match, before the limit
     metrics: tuple[str, ...] = ()  # the metric names searched, best match first; empty if the slot is open
     tasks: tuple[str, ...] = ()  # the task names searched, subtasks included; empty if the slot is open
-    operations: tuple[str, ...] = ()  # the operations searched; empty if the slot is open
     families: tuple[Family, ...] = ()  # only when grouping was asked for
     reason: NoAnswer | None = None  # set when there are no hits
     notes: tuple[str, ...] = ()  # sentences for the reader: why it is empty, what was corrected

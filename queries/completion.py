@@ -77,6 +77,6 @@ class Completer:
         names = offers.starting(text, limit)
         if slot in (Slot.TASK, Slot.EFFECT):  # an abbreviation, or another wording
             meant = load_hierarchy().resolve(text) if slot is Slot.TASK else name_metric(text).name
-            if meant in offers.papers:
+            if meant and meant in offers.papers:
                 names = list(dict.fromkeys([meant, *names]))[:limit]
         return tuple(Completion(name, offers.papers[name]) for name in names)

@@ -162,7 +162,9 @@ class EffectNames:
         results = (
             name for name, each in self._metrics.items() if each.aspect in (Aspect.SCORE, Aspect.GENERIC)
         )
-        return table.metrics.weights(dict.fromkeys(results, _STAND_IN)) * about.take(table.papers)
+        weights = table.metrics.weights(dict.fromkeys(results, _STAND_IN))
+        weights *= about.take(table.papers)
+        return weights
 
     @staticmethod
     def _base_and_modifier(metric: Metric) -> tuple[Metric, str] | None:

@@ -119,7 +119,7 @@ def find_families(
     specific = [name for name in techniques if name not in _TOO_BROAD_FOR_A_TITLE]
     cosines = vectors @ np.array([embed_query(name) for name in techniques]).T
     families: dict[str, list[int]] = {}
-    rest = []
+    rest: list[int] = []
     for row, (phrase, title) in enumerate(zip_longest(phrases, titles, fillvalue="")):
         nearest = int(cosines[row].argmax())
         name = (

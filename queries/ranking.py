@@ -118,7 +118,10 @@ def _title_fit(index: Index, reading: Reading, papers: Rows) -> NDArray[np.float
 def _order_keys(table: Table, rows: Rows, scores: NDArray[np.floating]) -> NDArray[np.int64]:
     """Greater is better: by score, then year, then a number that does not depend on the order of ingest."""
     hundredths = np.rint(scores * 100).astype(np.int64)
-    return hundredths << 48 | table.years[table.papers[rows]] << 32 | table.claims["tie_break"][rows]
+    keys: NDArray[np.int64] = (
+        hundredths << 48 | table.years[table.papers[rows]] << 32 | table.claims["tie_break"][rows]
+    )
+    return keys
 
 
 def rank(
@@ -127,14 +130,14 @@ def rank(
     table = index.table
     rows = np.flatnonzero((weights > 0) & (wanted if after is None else wanted | after))
     match = weights[rows].astype(np.float64)
+    floor, share = np.zeros(len(rows)), 1.0
     if after is None:
-        floor, share = np.zeros(len(rows)), 1.0
         if not reading.query.direction:
             match *= np.array([_WHEN_OPEN[outcome] for outcome in OUTCOMES]).take(
                 table.claims["outcome"][rows]
             )
     else:
-        floor, share = 0.51 * wanted[rows], 0.49
+        floor[wanted[rows]], share = 0.51, 0.49  # every claim of a change outranks every other
 
     keys = _order_keys(table, rows, floor + share * match * (1 - _TITLE_SHARE))
     papers = table.papers[rows]

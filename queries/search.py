@@ -67,7 +67,6 @@ class Search:
             if not by_operation.any():
                 return refusals.unknown_operation(answer)
             weights *= by_operation
-            answer = replace(answer, operations=table.operations.among(by_operation > 0))
 
         wanted, after = with_direction(table, query)
         count = max(limit, GROUPED_PAPERS) if group else limit

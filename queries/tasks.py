@@ -103,7 +103,8 @@ class TaskNames:
             own = [word for word in stems(name) if word not in stems(parent)]  # "nested", under NER
             narrowing = phrase_levels(self._table.words, len(levels), [own])
             named |= (self._levels([parent]) > 0) & (np.maximum(levels, narrowing) >= OFTEN)
-        return named & (self._levels(longer) == 0)
+        named &= self._levels(longer) == 0
+        return named
 
     def weights(self, names: tuple[str, ...]) -> Weights:
         """How surely each paper is about one of these tasks or their subtasks."""

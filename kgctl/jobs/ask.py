@@ -12,7 +12,7 @@ from kg.progress import SILENT, Progress
 from kg.records import Direction
 from kg.store import Store
 from kgctl.home import Home, open_store, resolve_home
-from queries.answers import Answer, Completion, Filters, Query, Slot, TaskNode
+from queries.answers import Answer, Completion, Filters, Hit, Query, Slot, TaskNode
 from queries.embedding import embed_query
 from queries.index import Index
 from queries.search import Search
@@ -139,24 +139,27 @@ def ask(
     return Searcher(home, progress=progress).ask(query, limit=limit, group=group)
 
 
+def _is_found_by_name(hit: Hit, answer: Answer) -> bool:
+    has_metric = not answer.query.effect or hit.mechanism.metric in answer.metrics
+    return has_metric and (not answer.query.task or not set(hit.tasks).isdisjoint(answer.tasks))
+
+
 def as_cypher(answer: Answer) -> str:
-    """The metrics, tasks and operations that an answer searched, and its filters, as a query for Neo4j."""
+    """An answer's search as a query for Neo4j, or its hits by id where words or meaning found them."""
     query, filters = answer.query, answer.query.filters
-    slots = [(query.effect, answer.metrics), (query.task, answer.tasks), (query.operation, answer.operations)]
-    if any(asked and not found for asked, found in slots) or not (
-        query.direction or any(found for _, found in slots)
-    ):
-        why = answer.notes[-1] if answer.reason else "Cypher needs an effect, a task or an operation."
-        raise InputError("This question can't be written as Cypher.", why)
+    if answer.reason:
+        raise InputError("There is no answer to write as Cypher.", answer.notes[-1])
+    by_words = query.operation or query.qualifiers or filters.dataset
+    if by_words or not all(_is_found_by_name(hit, answer) for hit in answer.hits):
+        return answer_cypher(mechanism_ids=[hit.mechanism.id for hit in answer.hits])
     return answer_cypher(
         metrics=answer.metrics,
         tasks=answer.tasks,
-        operations=answer.operations,
-        direction=query.direction or (None if query.outcome else query.movement),
+        direction=query.direction,
         outcome=query.outcome,
+        movement=query.movement,
         years=filters.years,
         venue=filters.venue,
-        dataset=filters.dataset,
         min_confidence=filters.min_confidence,
         has_amount=filters.has_amount,
         collection=filters.collection,

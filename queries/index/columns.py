@@ -43,9 +43,6 @@ class Names:
     def at(self, rows: Rows) -> list[str]:
         return [self.names[code] for code in self.codes[rows].tolist()]
 
-    def among(self, rows: Mask) -> tuple[str, ...]:
-        return tuple(self.names[code] for code in np.flatnonzero(np.bincount(self.codes[rows])).tolist())
-
     def weights(self, by_name: Mapping[str, float]) -> Weights:
         """Each row's weight, which is 0 where its name has none."""
         weights = np.zeros(len(self.names), np.float32)

@@ -92,7 +92,8 @@ class Table:
         )
 
     def to_file(self) -> tuple[dict[str, list[str]], Arrays]:
-        texts, arrays = {}, {}
+        texts: dict[str, list[str]] = {}
+        arrays: dict[str, NDArray[Any]] = {}
         for name in (field.name for field in fields(self)):
             match getattr(self, name):
                 case Names(names, codes):
@@ -135,7 +136,8 @@ def _word_levels(extraction: Extraction) -> dict[str, int]:
 
 
 def build_table(extractions: Iterable[Extraction]) -> Table:
-    paper_ids, titles, years, mechanism_ids, papers, claims = [], [], [], [], [], []
+    mechanism_ids: list[str] = []
+    paper_ids, titles, years, papers, claims = [], [], [], [], []
     metrics, operations, descriptions, datasets = [], [], [], []
     words, labels, operation_words = PostingsBuilder(), PostingsBuilder(), PostingsBuilder()
     label_names: set[str] = set()

@@ -128,7 +128,7 @@ class Sentence:
         if self._task not in _BARE_TASKS and not self._task_is_widened:
             return None
         phrase = next((each for each in self.phrases() if each.end == self._task_at), None)
-        return phrase and self.take(phrase)
+        return self.take(phrase) if phrase else None
 
     def _is_effect(self, mention: Mention) -> bool:
         if not all(self._free[mention.start : mention.end]) or self._is_a_means(mention.start):

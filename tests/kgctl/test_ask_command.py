@@ -66,7 +66,7 @@ def test_group(graph):
 def test_cypher(graph):
     text = run(graph, "ask", "--effect", "word error rate", "--year", "2021", "--cypher")
     assert text.startswith("MATCH") and "IN ['WER']" in text and "2021 <= paper.year" in text
-    assert "'knowledge distillation'" in run(graph, "ask", "--operation", "distillation", "--cypher")
+    assert "m.id IN [" in run(graph, "ask", "--operation", "distillation", "--cypher")
     refused = kgctl("ask", "--task", "basket weaving", "--cypher", "--home", graph)
     assert (refused.returncode, refused.stdout) == (1, "") and "Unknown task" in refused.stderr
 
