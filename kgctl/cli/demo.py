@@ -29,7 +29,7 @@ def demo(
     progress.note("Reading the bundled examples. The first run downloads about 700 MB of pretrained models.")
     home = build_demo(home, device, progress)
     typer.echo(f'$ kgctl ask "{QUESTION}"\n')
-    ask.ask(QUESTION, limit=3, home=home)
+    ask.ask([QUESTION], limit=3, home=home)
     there = f"--home {shlex.quote(str(home))}"
     lines = [
         "\nThese papers are invented: cite none of them. To try more on them:",

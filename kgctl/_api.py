@@ -1,0 +1,90 @@
+"""What `import kgctl` exports. Once released, a name and its arguments keep working."""
+
+from kg.errors import InputError, KgctlError, ModelError, SourceError, StoreError
+from kg.neo4j.records import CypherResult, GraphError, SyncReport
+from kg.neo4j.settings import Neo4jSettings
+from kg.progress import Progress
+from kg.records import Direction, Extraction, Mechanism, Outcome, Paper, Span, TaskScore
+from kg.store.stats import Stats
+from kgctl.jobs.ask import Searcher, ask, tasks
+from kgctl.jobs.corrections import (
+    Correction,
+    add_mechanism,
+    edit_mechanism,
+    list_corrections,
+    reject_mechanism,
+    set_tasks,
+    show_paper,
+    undo_correction,
+)
+from kgctl.jobs.explain import Explanation, explain
+from kgctl.jobs.export import ExportReport, export, export_labels
+from kgctl.jobs.extract import extract
+from kgctl.jobs.graph import run_cypher, sync_neo4j, write_browser_kit
+from kgctl.jobs.importing import ImportReport, import_graph
+from kgctl.jobs.ingest import ingest_anthology, ingest_files, ingest_semantic_scholar
+from kgctl.jobs.ingest_summary import IngestSummary
+from kgctl.jobs.removal import RemovalReport, remove_papers
+from kgctl.jobs.report import report
+from kgctl.jobs.status import Check, doctor, stats
+from queries.answers import Answer, Family, Filters, Hit, NoAnswer, Query, TaskNode
+
+__all__ = [
+    "Answer",
+    "Check",
+    "Correction",
+    "CypherResult",
+    "Direction",
+    "Explanation",
+    "ExportReport",
+    "Extraction",
+    "Family",
+    "Filters",
+    "GraphError",
+    "Hit",
+    "ImportReport",
+    "IngestSummary",
+    "InputError",
+    "KgctlError",
+    "Mechanism",
+    "ModelError",
+    "Neo4jSettings",
+    "NoAnswer",
+    "Outcome",
+    "Paper",
+    "Progress",
+    "Query",
+    "RemovalReport",
+    "Searcher",
+    "SourceError",
+    "Span",
+    "Stats",
+    "StoreError",
+    "SyncReport",
+    "TaskNode",
+    "TaskScore",
+    "add_mechanism",
+    "ask",
+    "doctor",
+    "edit_mechanism",
+    "explain",
+    "export",
+    "export_labels",
+    "extract",
+    "import_graph",
+    "ingest_anthology",
+    "ingest_files",
+    "ingest_semantic_scholar",
+    "list_corrections",
+    "reject_mechanism",
+    "remove_papers",
+    "report",
+    "run_cypher",
+    "set_tasks",
+    "show_paper",
+    "stats",
+    "sync_neo4j",
+    "tasks",
+    "undo_correction",
+    "write_browser_kit",
+]
