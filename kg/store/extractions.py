@@ -146,7 +146,7 @@ def _extraction_of(store: Store, paper: Paper) -> Extraction:
 def get_extraction(store: Store, paper_id: str) -> Extraction | None:
     with store.snapshot():
         paper = get_paper(store, paper_id)
-        return paper and _extraction_of(store, paper)
+        return _extraction_of(store, paper) if paper else None
 
 
 def all_extractions(store: Store) -> Iterator[Extraction]:
