@@ -8,7 +8,7 @@ _ESCAPES = {"\\": "\\\\", "'": "\\'", "\n": "\\n", "\t": "\\t"}
 _RETURN = """RETURN operation.name AS operation, effect.name AS metric, m.direction AS direction,
        m.outcome AS outcome, m.amount AS amount, m.evidence AS evidence,
        paper.title AS title, paper.year AS year, paper.url AS url, m.id AS mechanism
-ORDER BY m.direction = 'other', m.confidence DESC, mechanism"""
+ORDER BY m.outcome = 'unknown', m.confidence DESC, mechanism"""
 
 
 def _escape(character: str) -> str:
@@ -32,6 +32,8 @@ def answer_cypher(
     operations: Sequence[str] = (),
     direction: Direction | None = None,
     outcome: Outcome | None = None,
+    movement: Direction | None = None,
+    mechanism_ids: Sequence[str] = (),
     years: tuple[int, int] | None = None,
     venue: str | None = None,
     dataset: str | None = None,
@@ -42,7 +44,8 @@ def answer_cypher(
 ) -> str:
     """A query for every mechanism that meets all the conditions. An empty list leaves its slot open.
 
-    Names are exact, and `tasks` already includes subtasks. `outcome` also admits claims of no stated change.
+    Names are exact, and `tasks` already includes subtasks. As in `ask`, the outcome `better` also admits
+    claims of unknown outcome. What was matched by words or meaning can only be given as `mechanism_ids`.
     """
     conditions = []
     if metrics:
@@ -53,12 +56,19 @@ def answer_cypher(
         conditions.append(f"operation.name IN {literal(operations)}")
     if direction:
         conditions.append(f"m.direction = {literal(direction)}")
-    if outcome:
-        conditions.append(f"(m.outcome = {literal(outcome)} OR m.direction = 'other')")
+    if outcome is Outcome.BETTER:
+        fitting = literal([Direction.OTHER, movement] if movement and metrics else [Direction.OTHER])
+        conditions.append(f"(m.outcome = 'better' OR m.outcome = 'unknown' AND m.direction IN {fitting})")
+    elif outcome:
+        conditions.append(f"m.outcome = {literal(outcome)}")
+    elif movement:
+        conditions.append(f"m.direction = {literal(movement)}")
+    if mechanism_ids:
+        conditions.append(f"m.id IN {literal(mechanism_ids)}")
     if years:
         conditions.append(f"{years[0]:d} <= paper.year <= {years[1]:d}")
     if venue:
-        conditions.append(f"{literal(venue.lower())} IN paper.venues")
+        conditions.append(f"{literal(venue.strip().lower())} IN [venue IN paper.venues | toLower(venue)]")
     if dataset:
         conditions.append(f"toLower(m.dataset) CONTAINS toLower({literal(dataset)})")
     if min_confidence:

@@ -8,7 +8,7 @@ from kg.records import Extraction, Mechanism, Paper
 from kg.sentences import evidence
 from kg.store import Store
 from kg.store.extractions import get_extraction
-from kg.store.graph import collections_of
+from kg.store.lookup import collections_of
 
 
 class Batch:
@@ -29,7 +29,7 @@ class Batch:
         self.nodes[label][key] = properties
         return key
 
-    def _add_paper(self, extraction: Extraction, collections: list[str]) -> None:
+    def _add_paper(self, extraction: Extraction, collections: Sequence[str]) -> None:
         paper = extraction.paper
         tasks = [task.name for task in extraction.tasks]
         key = self._node(

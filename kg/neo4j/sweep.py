@@ -12,6 +12,7 @@ from kg.neo4j.schema import Label, Link
 from kg.progress import Progress
 from kg.store import Store
 from kg.store import graph as stored
+from kg.store.search import mechanism_ids
 
 _NODES_AT_ONCE = 2000
 
@@ -24,7 +25,7 @@ def _keys(graph: neo4j.Session, label: Label) -> list[str]:
 
 def _unlink(tx: Transaction, link: Link, starts: Sequence[str]) -> None:
     tx.run(
-        f"UNWIND $keys AS key {seek('a', link.start, 'key')}"
+        f"UNWIND $keys AS key {seek('a', link.start, 'key')} WITH a"
         f" MATCH (a)-[r:{link.name}]->(b:{link.end}) WHERE b.kgctl_key IS NOT NULL DELETE r",
         keys=starts,
     )
@@ -37,7 +38,7 @@ def sweep(writer: Writer, store: Store, hierarchy: Hierarchy, progress: Progress
     """
     wanted = {
         Label.PAPER: stored.paper_ids(store),
-        Label.MECHANISM: stored.mechanism_ids(store),
+        Label.MECHANISM: mechanism_ids(store),
         Label.OPERATION: stored.operation_names(store),
         Label.EFFECT: stored.metric_names(store),
         Label.TASK: (*stored.tasks_with_mechanisms(store), *hierarchy.names),

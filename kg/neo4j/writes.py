@@ -8,8 +8,10 @@ from kg.neo4j.marker import Transaction
 from kg.neo4j.nodes import remove_nodes, remove_unused, seek, write_nodes
 from kg.neo4j.schema import Label, Link
 
+# Each WITH makes the planner walk out from the node it found, and not join against a scan of the graph.
 _OLD_MECHANISMS = f"""
     UNWIND $keys AS key {seek("paper", Label.PAPER, "key")}
+    WITH paper
     MATCH (paper)-[:REPORTS]->(m:Mechanism) WHERE m.kgctl_key IS NOT NULL
     RETURN m.kgctl_key AS key, m.id AS id,
            [(m)-[:OPERATION]->(n:Operation) WHERE n.kgctl_key IS NOT NULL | n.kgctl_key] AS operations,
@@ -18,11 +20,13 @@ _OLD_MECHANISMS = f"""
 """
 _UNLINK_MECHANISMS = f"""
     UNWIND $keys AS key {seek("m", Label.MECHANISM, "key")}
+    WITH m
     MATCH (m)-[r:REPORTS|OPERATION|EFFECT|FOR_TASK]-(other) WHERE other.kgctl_key IS NOT NULL
     DELETE r
 """
 _UNLINK_OPERATIONS = f"""
     UNWIND $keys AS key {seek("operation", Label.OPERATION, "key")}
+    WITH operation
     MATCH (operation)-[r:POSITIVE|NEGATIVE|OTHER]->(effect)
     WHERE r.mechanism IN $ids AND effect.kgctl_key IS NOT NULL
     DELETE r

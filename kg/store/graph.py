@@ -35,16 +35,12 @@ def read_totals(store: Store) -> Totals:
     return Totals(*counts)
 
 
-def _column(store: Store, query: str, *parameters: str) -> Iterator[str]:
-    return (row[0] for row in store.db.execute(query, parameters))
+def _column(store: Store, query: str) -> Iterator[str]:
+    return (row[0] for row in store.db.execute(query))
 
 
 def paper_ids(store: Store) -> Iterator[str]:
     return _column(store, "SELECT id FROM papers")
-
-
-def mechanism_ids(store: Store) -> Iterator[str]:
-    return _column(store, "SELECT id FROM mechanisms")
 
 
 def operation_names(store: Store) -> Iterator[str]:
@@ -58,11 +54,6 @@ def metric_names(store: Store) -> Iterator[str]:
 def tasks_with_mechanisms(store: Store) -> Iterator[str]:
     query = "SELECT DISTINCT task FROM paper_tasks WHERE paper_id IN (SELECT paper_id FROM mechanisms)"
     return _column(store, query)
-
-
-def collections_of(store: Store, paper_id: str) -> list[str]:
-    query = "SELECT collection FROM paper_collections WHERE paper_id = ? ORDER BY collection"
-    return list(_column(store, query, paper_id))
 
 
 def issued(store: Store, receipt: str) -> bool:

@@ -1,6 +1,5 @@
 """`kgctl neo4j` and `kgctl cypher`."""
 
-import csv
 import json
 import sys
 from dataclasses import asdict
@@ -115,9 +114,10 @@ def _print_table(result: CypherResult) -> None:
 
 
 def _print_csv(result: CypherResult) -> None:
-    writer = csv.writer(sys.stdout, lineterminator="\n")
-    for row in (result.columns, *result.rows):
-        writer.writerow(_cell(value) for value in row)
+    from queries.exports.spreadsheet import write_rows
+
+    rows = [[value if type(value) in (int, float) else _cell(value) for value in row] for row in result.rows]
+    write_rows([result.columns, *rows], sys.stdout)
 
 
 @app.command()

@@ -52,8 +52,9 @@ def sync_if_configured(*, home: Home = None, progress: Progress = SILENT) -> Syn
             return None
         report = sync_neo4j(server=settings, home=home, progress=progress)
     except (KgctlError, OSError) as error:
-        progress.warn(f"The store is saved, but Neo4j was not updated. {error}")
-        progress.note("Run `kgctl neo4j sync` later to catch up.")
+        progress.warn(
+            f"The store is saved, but Neo4j was not updated; `kgctl neo4j sync` will catch up. {error}"
+        )
         return None
     progress.note(f"Neo4j is in sync: {report.papers:,} papers, {report.mechanisms:,} mechanisms.")
     return report

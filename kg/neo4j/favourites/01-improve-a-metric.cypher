@@ -1,4 +1,4 @@
-// What improves a metric, for a task and its subtasks
+// What improves a metric for a task and its subtasks
 WITH 'BLEU' AS metric, 'Machine Translation' AS task
 MATCH (top:Task) WHERE toLower(top.name) = toLower(task)
 MATCH (top)<-[:SUBTASK_OF*0..]-(sub:Task)

@@ -1,4 +1,4 @@
-// The usual metrics of a task and its subtasks
+// A task's usual metrics, subtasks included
 WITH 'Question Answering' AS task
 MATCH (top:Task) WHERE toLower(top.name) = toLower(task)
 MATCH (top)<-[:SUBTASK_OF*0..]-(sub:Task)

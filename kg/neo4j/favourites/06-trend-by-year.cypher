@@ -1,4 +1,4 @@
-// Trend: papers that report on an operation, by year
+// An operation's trend by year
 WITH 'contrastive' AS words
 MATCH (o:Operation) WHERE toLower(o.name) CONTAINS toLower(words)
 MATCH (o)<-[:OPERATION]-(:Mechanism)<-[:REPORTS]-(p:Paper)

@@ -1,4 +1,4 @@
-// Results with a stated amount on a dataset, newest first
+// Results on a dataset, with their amounts, newest first
 WITH 'WMT' AS dataset
 MATCH (m:Mechanism) WHERE toLower(m.dataset) CONTAINS toLower(dataset) AND m.amount IS NOT NULL
 MATCH (p:Paper)-[:REPORTS]->(m)

@@ -1,4 +1,4 @@
-// Operations that several papers found to help, on the most tasks
+// Widely useful operations: those that several papers found to help, on the most tasks
 MATCH (o:Operation)
 WITH o, COUNT { (o)<-[:OPERATION]-() } AS claims ORDER BY claims DESC, o.name LIMIT 100
 MATCH (o)<-[:OPERATION]-(m:Mechanism {outcome: 'better'})

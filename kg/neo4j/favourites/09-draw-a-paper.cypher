@@ -1,4 +1,4 @@
-// Draw the newest paper with these words in its title, and all that it reports
+// Draw a paper's claims: the newest with these words in its title
 WITH 'translation' AS words
 MATCH (p:Paper) WHERE toLower(p.title) CONTAINS toLower(words) AND EXISTS { (p)-[:REPORTS]->() }
 WITH p ORDER BY coalesce(p.year, 0) DESC, p.id LIMIT 1

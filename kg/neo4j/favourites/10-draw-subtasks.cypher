@@ -1,4 +1,4 @@
-// Draw the subtasks of a task
+// Draw a task's subtasks
 WITH 'Question Answering' AS task
 MATCH (top:Task) WHERE toLower(top.name) = toLower(task)
 MATCH (top)<-[:SUBTASK_OF*0..]-(parent:Task)

@@ -1,0 +1,79 @@
+import re
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from kg.neo4j.kit import favourites
+from kg.neo4j.schema import Label, Link
+from kgctl.jobs.graph import run_cypher, sync_neo4j
+from tests.kg.neo4j.graphs import MT, OPEN_QA, PAPERS, QA
+from tests.support import fill_store, kgctl
+
+DOCS = (Path(__file__).parents[3] / "docs" / "neo4j.md").read_text(encoding="utf-8")
+DOCUMENTED = re.findall(r"```cypher\n(.*?)```", DOCS, re.DOTALL)
+QUERIES = {path.stem[3:]: path.read_text(encoding="utf-8") for path in favourites()}
+OPERATION = "Contrastive distillation"
+# The first columns of each row; for a path, the names of its nodes.
+ANSWERS = {
+    "improve-a-metric": [(OPERATION, "2 points"), ("pruning", None)],
+    "draw-a-task": [
+        (OPERATION, "BLEU", MT),
+        (OPERATION, "latency", MT),
+        ("pruning", "accuracy", MT),
+        ("pruning", "latency", MT),
+    ],
+    "uses-of-an-operation": [(MT, "BLEU", "better", 1), (MT, "latency", "worse", 1)],
+    "trade-offs": [(OPERATION, "BLEU", "latency")],
+    "usual-metrics": [("accuracy", 1), ("latency", 1)],
+    "trend-by-year": [(2021, 1, [OPERATION])],
+    "results-on-a-dataset": [(OPERATION, "BLEU", "positive", "2 points", "a Transformer", "WMT14")],
+    "operations-across-tasks": [("pruning", 2, 3)],
+    "draw-a-paper": [(OPERATION,), (OPERATION,), (MT,), (MT,), ("BLEU",), ("latency",)],
+    "draw-subtasks": [(QA, OPEN_QA)],
+}
+
+
+def names(path):
+    return tuple(node["properties"]["name"] for node in path["nodes"] if "name" in node["properties"])
+
+
+@pytest.mark.parametrize("name", QUERIES)
+def test_each_favourite_gives_the_right_answer(graph, home, name):
+    sync_neo4j(home=fill_store(home, *PAPERS))
+    result = run_cypher(QUERIES[name])
+    assert result.warnings == ()
+    if result.columns == ("path",):
+        assert sorted(names(path) for [path] in result.rows) == sorted(ANSWERS[name])
+    else:
+        assert [row[: len(ANSWERS[name][0])] for row in result.rows] == ANSWERS[name]
+
+
+def test_the_docs_show_every_favourite_as_shipped():
+    assert [query for query in QUERIES.values() if query not in DOCUMENTED] == []
+
+
+def test_the_other_documented_queries_find_something(graph, home):
+    sync_neo4j(home=fill_store(home, *PAPERS))
+    others = [query for query in DOCUMENTED if query not in QUERIES.values()]
+    others += re.findall(r"""kgctl cypher ['"](.*?)['"] --""", DOCS)
+    assert others
+    for query in others:
+        result = run_cypher(query, {"year": 2021})
+        assert result.rows and not result.warnings, query
+
+
+def test_the_kit_needs_no_server(tmp_path):
+    style, queries = map(Path, kgctl("neo4j", "kit", tmp_path / "kit").stdout.splitlines())
+    styled = set(re.findall(r"^\w+\.(\w+) \{", style.read_text(), re.MULTILINE))
+    assert set(Label) <= styled <= {*Label, *Link.__members__, "KgctlSync", "KgctlRemoved"}
+    with zipfile.ZipFile(queries) as archive:
+        zipped = [archive.read(name).decode() for name in archive.namelist()]
+    assert zipped == list(QUERIES.values())
+    assert all(query.startswith("// ") for query in zipped)
+
+
+def test_a_kit_folder_that_is_a_file(tmp_path):
+    (tmp_path / "file").touch()
+    result = kgctl("neo4j", "kit", tmp_path / "file")
+    assert result.returncode == 1 and "Can't write" in result.stderr
