@@ -1,5 +1,6 @@
 """What `import kgctl` exports. Once released, a name and its arguments keep working."""
 
+from kg.corrections import CorrectionKind
 from kg.errors import InputError, KgctlError, ModelError, SourceError, StoreError
 from kg.neo4j.records import CypherResult, GraphError, SyncReport
 from kg.neo4j.settings import Neo4jSettings
@@ -18,7 +19,7 @@ from kgctl.jobs.corrections import (
     undo_correction,
 )
 from kgctl.jobs.explain import Explanation, explain
-from kgctl.jobs.export import ExportReport, export, export_labels
+from kgctl.jobs.export import ExportFormat, ExportReport, export, export_labels, export_text
 from kgctl.jobs.extract import extract
 from kgctl.jobs.graph import run_cypher, sync_neo4j, write_browser_kit
 from kgctl.jobs.importing import ImportReport, import_graph
@@ -33,9 +34,11 @@ __all__ = [
     "Answer",
     "Check",
     "Correction",
+    "CorrectionKind",
     "CypherResult",
     "Direction",
     "Explanation",
+    "ExportFormat",
     "ExportReport",
     "Extraction",
     "Family",
@@ -70,6 +73,7 @@ __all__ = [
     "explain",
     "export",
     "export_labels",
+    "export_text",
     "extract",
     "import_graph",
     "ingest_anthology",
