@@ -25,18 +25,26 @@ def literal(value: str | Sequence[str]) -> str:
     return f"[{', '.join(map(literal, value))}]"
 
 
+def _going(outcome: Outcome | None, movement: Direction | None, *, of_a_metric: bool) -> str | None:
+    """As in `ask`, the outcome `better` also admits claims of unknown outcome that don't go the other way."""
+    if outcome is Outcome.BETTER:
+        fitting = [Direction.OTHER, movement] if movement and of_a_metric else [Direction.OTHER]
+        return f"(m.outcome = 'better' OR m.outcome = 'unknown' AND m.direction IN {literal(fitting)})"
+    if outcome:
+        return f"m.outcome = {literal(outcome)}"
+    return movement and f"m.direction = {literal(movement)}"
+
+
 def answer_cypher(
     *,
     metrics: Sequence[str] = (),
     tasks: Sequence[str] = (),
-    operations: Sequence[str] = (),
     direction: Direction | None = None,
     outcome: Outcome | None = None,
     movement: Direction | None = None,
     mechanism_ids: Sequence[str] = (),
     years: tuple[int, int] | None = None,
     venue: str | None = None,
-    dataset: str | None = None,
     min_confidence: float = 0.0,
     has_amount: bool = False,
     collection: str | None = None,
@@ -44,45 +52,26 @@ def answer_cypher(
 ) -> str:
     """A query for every mechanism that meets all the conditions. An empty list leaves its slot open.
 
-    Names are exact, and `tasks` already includes subtasks. As in `ask`, the outcome `better` also admits
-    claims of unknown outcome. What was matched by words or meaning can only be given as `mechanism_ids`.
+    Names are exact, and `tasks` already includes subtasks.
+    What was matched by words or meaning can only be given as `mechanism_ids`.
     """
-    conditions = []
-    if metrics:
-        conditions.append(f"effect.name IN {literal(metrics)}")
-    if tasks:
-        conditions.append(f"EXISTS {{ (m)-[:FOR_TASK]->(task:Task) WHERE task.name IN {literal(tasks)} }}")
-    if operations:
-        conditions.append(f"operation.name IN {literal(operations)}")
-    if direction:
-        conditions.append(f"m.direction = {literal(direction)}")
-    if outcome is Outcome.BETTER:
-        fitting = literal([Direction.OTHER, movement] if movement and metrics else [Direction.OTHER])
-        conditions.append(f"(m.outcome = 'better' OR m.outcome = 'unknown' AND m.direction IN {fitting})")
-    elif outcome:
-        conditions.append(f"m.outcome = {literal(outcome)}")
-    elif movement:
-        conditions.append(f"m.direction = {literal(movement)}")
-    if mechanism_ids:
-        conditions.append(f"m.id IN {literal(mechanism_ids)}")
-    if years:
-        conditions.append(f"{years[0]:d} <= paper.year <= {years[1]:d}")
-    if venue:
-        conditions.append(f"{literal(venue.strip().lower())} IN [venue IN paper.venues | toLower(venue)]")
-    if dataset:
-        conditions.append(f"toLower(m.dataset) CONTAINS toLower({literal(dataset)})")
-    if min_confidence:
-        conditions.append(f"m.confidence >= {float(min_confidence)}")
-    if has_amount:
-        conditions.append("m.amount IS NOT NULL")
-    if collection:
-        conditions.append(f"{literal(collection)} IN paper.collections")
-    if outside_collection:
-        conditions.append(f"NOT {literal(outside_collection)} IN paper.collections")
+    conditions = [
+        metrics and f"effect.name IN {literal(metrics)}",
+        tasks and f"EXISTS {{ (m)-[:FOR_TASK]->(task:Task) WHERE task.name IN {literal(tasks)} }}",
+        mechanism_ids and f"m.id IN {literal(mechanism_ids)}",
+        direction and f"m.direction = {literal(direction)}",
+        _going(outcome, movement, of_a_metric=bool(metrics)),
+        years and f"{years[0]:d} <= paper.year <= {years[1]:d}",
+        venue and f"{literal(venue.strip().lower())} IN [venue IN paper.venues | toLower(venue)]",
+        min_confidence and f"m.confidence >= {float(min_confidence)}",
+        has_amount and "m.amount IS NOT NULL",
+        collection and f"{literal(collection)} IN paper.collections",
+        outside_collection and f"NOT {literal(outside_collection)} IN paper.collections",
+    ]
     lines = [
         "MATCH (paper:Paper)-[:REPORTS]->(m:Mechanism)-[:EFFECT]->(effect:Effect),",
         "      (m)-[:OPERATION]->(operation:Operation)",
-        *(f"{'  AND' if index else 'WHERE'} {condition}" for index, condition in enumerate(conditions)),
+        *(f"{'  AND' if index else 'WHERE'} {each}" for index, each in enumerate(filter(None, conditions))),
         _RETURN,
     ]
     return "\n".join(lines)

@@ -41,18 +41,15 @@ def test_literals_come_back_unchanged_and_are_safe_to_print(graph, texts):
 
 
 def test_cypher_and_the_store_agree_on_every_slot(claims):
-    operations = [m.operation.text for _, m in claims[:40]]
     ids = [m.id for _, m in claims[::2]]
     slots = [
         ("metrics", ["BLEU", "accuracy"], lambda e, m: m.metric in ("BLEU", "accuracy")),
         ("tasks", [MT, QA], lambda e, m: any(task.name in (MT, QA) for task in e.tasks)),
-        ("operations", operations, lambda e, m: m.operation.text in operations),
         ("mechanism_ids", ids, lambda e, m: m.id in ids),
         ("direction", Direction.POSITIVE, lambda e, m: m.direction == "positive"),
         ("outcome", Outcome.WORSE, lambda e, m: m.outcome == "worse"),
         ("years", (2020, 2024), lambda e, m: 2020 <= e.paper.year <= 2024),
         ("venue", "ACL", lambda e, m: "acl" in e.paper.venues),
-        ("dataset", "wmt", lambda e, m: m.dataset and "WMT" in m.dataset.text),
         ("min_confidence", 0.7, lambda e, m: m.confidence >= 0.7),
         ("has_amount", True, lambda e, m: m.amount),
         ("collection", "even", lambda e, m: e.paper.year % 2 == 0),
@@ -71,6 +68,7 @@ def test_the_printed_query_finds_what_ask_finds(claims, home):
         ("how to improve BLEU for machine translation", {}),
         ("how to reduce error rate", {}),
         ("what hurts accuracy", {}),
+        (None, {"effect": "performance", "dataset": "GLUE"}),
         (None, {"effect": "F1", "direction": "positive", "year": "2022-"}),
         (None, {"task": "question answering", "collection": "even"}),
     ]:
