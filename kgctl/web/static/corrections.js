@@ -28,7 +28,8 @@ function changedFields(form) {
 async function send(source, body) {
   if (source.ariaBusy) return;
   source.ariaBusy = "true";
-  const [method, url] = source.dataset.send.split(" ");
+  // On a form, `.dataset` would be its field of that name.
+  const [method, url] = source.getAttribute("data-send").split(" ");
   let problem = "The server doesn't answer, so reload the page to see whether this was saved.";
   try {
     const reply = await fetch(url, { method, body, headers: { "Content-Type": "application/json" } });
@@ -57,7 +58,7 @@ export function enableCorrections() {
     if (button) send(button, button.dataset.body);
   });
   document.addEventListener("submit", (event) => {
-    if (!event.target.dataset.send) return;
+    if (!event.target.hasAttribute("data-send")) return;
     event.preventDefault();
     send(event.target, changedFields(event.target));
   });

@@ -21,8 +21,8 @@ function selectedSpan(abstract) {
 }
 
 function openEditorInAddress() {
-  const editor = document.getElementById(location.hash.slice(1));
-  if (!editor?.matches(".editor")) return;
+  const editor = document.getElementById(location.hash.slice(1))?.closest(".editor");
+  if (!editor) return;
   editor.open = true;
   editor.querySelector("input").focus();
 }

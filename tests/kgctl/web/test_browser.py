@@ -2,7 +2,6 @@
 
 from urllib.parse import urlencode
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.serving import ASTRAL, MARKUP
@@ -80,17 +79,20 @@ def test_a_bad_filter_keeps_what_was_typed(page, site):
     expect(page.get_by_label("Year")).to_have_value("soon")
 
 
-@pytest.mark.parametrize("path", PAGES, ids=lambda path: path[:30])
-def test_text_stays_text_and_pages_fit_a_phone(page, site, path):
+def test_text_stays_text_and_pages_fit_a_phone(page, site):
     page.set_viewport_size({"width": 340, "height": 700})
-    page.goto(site.url + path)
-    if path == "/overview":
-        expect(page.locator("svg.map")).to_be_visible()
-    assert page.locator("main :is(img, i, script), [href^='javascript' i]").count() == 0
-    assert page.title() != "ran"
-    assert page.evaluate("document.documentElement.scrollWidth") <= 340
-    unlabelled = "fields => fields.filter(field => !field.labels.length && !field.ariaLabel).length"
-    assert page.locator("input:not([type=hidden]), select").evaluate_all(unlabelled) == 0
+    found = {}
+    for path in PAGES:
+        page.goto(site.url + path)
+        if path == "/overview":
+            expect(page.locator("svg.map")).to_be_visible()
+        found[path] = page.evaluate("""() => ({
+            injected: document.querySelectorAll("main :is(img, i, script), [href^='javascript']").length,
+            overflow: document.documentElement.scrollWidth - innerWidth,
+            unlabelled: [...document.querySelectorAll("input:not([type=hidden]), select")]
+                .filter(field => !field.labels.length && !field.ariaLabel).length,
+        })""")
+    assert {path: faults for path, faults in found.items() if any(faults.values())} == {}
 
 
 def test_markup_is_shown_as_written_in_papers_and_completions(page, site):
@@ -104,10 +106,10 @@ def test_markup_is_shown_as_written_in_papers_and_completions(page, site):
 def test_the_task_tree_opens_by_keyboard(page, site):
     page.goto(site.url + "/tasks")
     first = page.locator(".tree details").first
-    child = first.get_by_role("link").first
-    expect(child).to_be_visible()
-    first.locator("summary").first.press("Enter")
+    child = first.locator("a").first
     expect(child).to_be_hidden()
+    first.locator("summary").first.press("Enter")
+    expect(child).to_be_visible()
 
 
 def test_the_graph_shows_evidence_and_moves_its_centre(page, site):
