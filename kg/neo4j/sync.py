@@ -87,10 +87,10 @@ def sync(
             raise GraphError(OTHER_STORE, REPLACE_IT)
         _create_constraints(graph)
         job = _Sync(Writer(graph, marker), store, hierarchy, progress)
-        reason = marker and (marker.reason_to_rebuild(store) or ("that was asked for" if rebuild else None))
+        reason: str | None = None
         if marker is None:
             job.run(0, "")
-        elif reason:
+        elif reason := marker.reason_to_rebuild(store) or ("that was asked for" if rebuild else None):
             job.rebuild()
         elif not marker.is_current(store, hierarchy):
             job.run(marker.revision, marker.hierarchy)
