@@ -39,7 +39,7 @@ class Bubble:
 
 def _spiral(spacing: float) -> Iterator[tuple[float, float]]:
     for step in itertools.count():
-        distance = spacing * math.sqrt(step and step + 0.5)
+        distance = spacing * math.sqrt(step and step + 1)
         yield distance * math.cos(step * _GOLDEN_ANGLE), distance * math.sin(step * _GOLDEN_ANGLE)
 
 
