@@ -2,12 +2,12 @@
 
 from kg.corrections import CorrectionKind
 from kg.errors import InputError, KgctlError, ModelError, SourceError, StoreError
-from kg.neo4j.records import CypherResult, GraphError, SyncReport
+from kg.neo4j.records import CypherResult, GraphError, GraphStatus, SyncReport
 from kg.neo4j.settings import Neo4jSettings
 from kg.progress import Progress
 from kg.records import Direction, Extraction, Mechanism, Outcome, Paper, Span, TaskScore
 from kg.store.stats import Stats
-from kgctl.jobs.ask import Searcher, ask, tasks
+from kgctl.jobs.ask import Searcher, as_cypher, ask, tasks
 from kgctl.jobs.corrections import (
     Correction,
     add_mechanism,
@@ -21,18 +21,19 @@ from kgctl.jobs.corrections import (
 from kgctl.jobs.explain import Explanation, explain
 from kgctl.jobs.export import ExportFormat, ExportReport, export, export_labels, export_text
 from kgctl.jobs.extract import extract
-from kgctl.jobs.graph import run_cypher, sync_neo4j, write_browser_kit
+from kgctl.jobs.graph import neo4j_status, run_cypher, sync_neo4j, write_browser_kit
 from kgctl.jobs.importing import ImportReport, import_graph
 from kgctl.jobs.ingest import ingest_anthology, ingest_files, ingest_semantic_scholar
 from kgctl.jobs.ingest_summary import IngestSummary
 from kgctl.jobs.removal import RemovalReport, remove_papers
 from kgctl.jobs.report import report
 from kgctl.jobs.status import Check, doctor, stats
-from queries.answers import Answer, Family, Filters, Hit, NoAnswer, Query, TaskNode
+from queries.answers import Answer, Completion, Family, Filters, Hit, NoAnswer, Query, Slot, TaskNode
 
 __all__ = [
     "Answer",
     "Check",
+    "Completion",
     "Correction",
     "CorrectionKind",
     "CypherResult",
@@ -44,6 +45,7 @@ __all__ = [
     "Family",
     "Filters",
     "GraphError",
+    "GraphStatus",
     "Hit",
     "ImportReport",
     "IngestSummary",
@@ -59,6 +61,7 @@ __all__ = [
     "Query",
     "RemovalReport",
     "Searcher",
+    "Slot",
     "SourceError",
     "Span",
     "Stats",
@@ -67,6 +70,7 @@ __all__ = [
     "TaskNode",
     "TaskScore",
     "add_mechanism",
+    "as_cypher",
     "ask",
     "doctor",
     "edit_mechanism",
@@ -80,6 +84,7 @@ __all__ = [
     "ingest_files",
     "ingest_semantic_scholar",
     "list_corrections",
+    "neo4j_status",
     "reject_mechanism",
     "remove_papers",
     "report",
