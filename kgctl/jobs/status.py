@@ -13,6 +13,8 @@ from kg.errors import KgctlError
 from kg.store.stats import Stats, is_intact, read_stats
 from kgctl.home import Home, open_store
 from kgctl.jobs.graph import neo4j_status
+from queries import embedding
+from queries.index.vectors import backend_name
 
 _LEAST_FREE_BYTES = 200 << 20
 _INSTALL_FAISS = "Run `pip install faiss-cpu`, or faiss-gpu for CUDA, for faster search of large graphs."
@@ -59,6 +61,8 @@ def _models(folder: Path | None) -> Check:
         for name in backbones
         if not Path(name).is_dir() and not isinstance(try_to_load_from_cache(name, "config.json"), str)
     ]
+    if not embedding.is_downloaded():
+        absent.append(embedding.ONNX_REPOSITORY)
     fix = (
         f"The first ingest downloads {' and '.join(absent)}: run `kgctl demo` while online."
         if absent
@@ -78,7 +82,7 @@ def _faiss() -> Check:
         return Check("faiss", False, f"{' and '.join(builds)} overwrite each other", fix)
     if not builds:
         return Check("faiss", True, "not installed; NumPy gives the same results", _INSTALL_FAISS)
-    return Check("faiss", True, builds[0])
+    return Check("faiss", True, f"{builds[0]}; searching with {backend_name()}")
 
 
 def _store(home: Home) -> Check:
