@@ -15,6 +15,7 @@ from kg.records import Paper
 Signals = dict[str, NDArray[Any]]  # named "group/signal"; papers by tasks, or by candidates
 
 RELATIONS = ("ancestor", "descendant", "labelled together", "like name", "any")
+TYPICAL = slice(-3, None)  # the features that say how like the training papers a paper is
 _CANDIDATES = 24
 _OPENING_WORDS = 30
 # Only to draw up the short list.
@@ -59,7 +60,8 @@ def _mention_signals(experts: Experts, found: Sequence[tuple[list[Mention], list
     return {f"mentions/{name}": np.log2(1 + np.minimum(counts, 8)) for name, counts in table.items()}
 
 
-def _embedding_signals(experts: Experts, embeddings: Floats, own: Floats | None) -> Signals:
+def _embedding_signals(experts: Experts, embeddings: Floats, own: Floats | None) -> tuple[Signals, Floats]:
+    """The signals, and each paper's squared Mahalanobis distance from the training papers."""
     # In float64, so that the size of the batch leaves no trace in the rounding.
     text, title = embeddings.astype(np.float64).swapaxes(0, 1)
     centred = text - experts.mean_paper
@@ -67,17 +69,18 @@ def _embedding_signals(experts: Experts, embeddings: Floats, own: Floats | None)
     ridge, products = whitened @ experts.paper_sums.T, centred @ experts.paper_sums.T
     square = np.square(centred).sum(1, keepdims=True)
     sum_squares = np.square(experts.paper_sums).sum(1)
+    leverage = (whitened * centred).sum(1, keepdims=True)
     if own is not None:
-        leverage = (whitened * centred).sum(1, keepdims=True)
         ridge = (ridge - leverage * own) / (1 - leverage)
         sum_squares = sum_squares - own * (2 * products - square)
         products = products - own * square
+        leverage = leverage / (1 - leverage)
     return {
         "embedding/ridge": ridge,
         "embedding/centroid": products / np.sqrt(np.maximum(sum_squares * square, 1e-3)),
         "name/text": text @ experts.name_vectors.T,
         "name/title": title @ experts.name_vectors.T,
-    }
+    }, leverage
 
 
 def _relations(experts: Experts, tasks: NDArray[np.int64], own: Floats) -> Floats:
@@ -95,16 +98,15 @@ def _relations(experts: Experts, tasks: NDArray[np.int64], own: Floats) -> Float
 def find_candidates(
     experts: Experts, papers: Sequence[Paper], embeddings: Floats, own: OwnShare | None = None
 ) -> tuple[Candidates, list[str]]:
-    """The candidates and the names of their features. `own` is given for papers that the experts were fitted on."""
+    """The candidates and the names of their features. `own` is given for training papers."""
     labels = None if own is None else own.labels.toarray()
     if own is None:
         vectors = experts.vocabulary.vectors(papers)
         scores = {name: (weights @ vectors.T).T.toarray() for name, weights in experts.term_weights.items()}
     else:
         scores = {name: each.astype(np.float32) for name, each in own.term_scores.items()}
-    graded = {f"terms/{name}": each for name, each in scores.items()} | _embedding_signals(
-        experts, embeddings, labels
-    )
+    embedded, distances = _embedding_signals(experts, embeddings, labels)
+    graded = {f"terms/{name}": each for name, each in scores.items()} | embedded
     signals = graded | _mention_signals(experts, [experts.mentions(paper) for paper in papers])
 
     rough = sum(weight * signals[name] for name, weight in _ROUGH_WEIGHTS.items())
@@ -126,6 +128,12 @@ def find_candidates(
     features["priors/right when named"] = (named_right + 0.6) / (named + 2)
     features["mentions/reliability"] = features["priors/right when named"] * features["mentions/any"]
     features["paper/has title"] = np.broadcast_to([[bool(paper.title)] for paper in papers], tasks.shape)
+    for name, each in (
+        ("terms", np.log(np.maximum(features["terms/all"].max(1, keepdims=True), 0.02))),
+        ("name", features["name/text"].max(1, keepdims=True)),
+        ("embedding", -np.log(np.maximum(distances, 1e-6))),
+    ):
+        features[f"{name}/typical"] = np.broadcast_to(each, tasks.shape)
 
     relations = np.stack([_relations(experts, *pair) for pair in zip(tasks, has, strict=True)])
     return Candidates(tasks, np.stack(list(features.values()), -1).astype(np.float32), relations), list(

@@ -63,7 +63,7 @@ class Encoder:
         return sums
 
     def papers(self, papers: Sequence[Paper]) -> Floats:
-        """Two vectors a paper: its whole text, and its title read in context (without one, the first again)."""
+        """Two vectors a paper: its whole text, and its title read in context (or else the text again)."""
         windows, owners = [], []
         for index, paper in enumerate(papers):
             title = self._tokens(paper.title)[:_LONGEST_TITLE]

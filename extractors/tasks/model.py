@@ -1,6 +1,7 @@
 """The trained task classifier."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,16 @@ from kg.errors import ModelError
 from kg.records import Paper, TaskScore
 
 _PAPERS_AT_ONCE = 256
+_LONG_WORDS = 250
+_PASSAGE_WORDS = 80
+_SURE_OF_A_PASSAGE = 0.6  # high, since a long text has many chances
+
+
+def _passages(paper: Paper) -> list[Paper]:
+    """Stretches of the abstract that overlap by half, from the last to the first."""
+    words = paper.abstract.split()
+    ends = range(len(words), _PASSAGE_WORDS // 2, -_PASSAGE_WORDS // 2)
+    return [replace(paper, abstract=" ".join(words[max(0, end - _PASSAGE_WORDS) : end])) for end in ends]
 
 
 class TaskClassifier:
@@ -41,8 +52,7 @@ class TaskClassifier:
             ) from error
         return cls(Encoder(card.backbone, device), experts, scorer, thresholds)
 
-    def rank(self, papers: Sequence[Paper]) -> list[tuple[TaskScore, ...]]:
-        """Each paper's short list, best first, however unlikely."""
+    def _rank_whole(self, papers: Sequence[Paper]) -> list[tuple[TaskScore, ...]]:
         names = self.hierarchy.names
         rankings = []
         for start in range(0, len(papers), _PAPERS_AT_ONCE):
@@ -51,6 +61,17 @@ class TaskClassifier:
             for tasks, scores in zip(candidates.tasks, probabilities(self._scorer, candidates), strict=True):
                 order = np.argsort(-scores, kind="stable")
                 rankings.append(tuple(TaskScore(names[tasks[i]], round(float(scores[i]), 3)) for i in order))
+        return rankings
+
+    def rank(self, papers: Sequence[Paper]) -> list[tuple[TaskScore, ...]]:
+        """Each paper's short list, best first, however unlikely."""
+        rankings = self._rank_whole(papers)
+        for index, paper in enumerate(papers):
+            # A long text can drown the one passage that says what it is about.
+            if not self.choose(rankings[index]) and len(paper.abstract.split()) > _LONG_WORDS:
+                best = max(self._rank_whole(_passages(paper)), key=lambda ranking: ranking[0].score)
+                if best[0].score >= _SURE_OF_A_PASSAGE:
+                    rankings[index] = best
         return rankings
 
     def choose(self, ranking: Sequence[TaskScore]) -> tuple[TaskScore, ...]:

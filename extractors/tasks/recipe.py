@@ -1,4 +1,4 @@
-"""The settings of a training run. It imports nothing heavy, so that the command line can show the defaults."""
+"""The settings of a training run. Light to import, so that --help can show the defaults."""
 
 from dataclasses import dataclass
 from enum import StrEnum

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from extractors.tasks.candidates import RELATIONS, Candidates
+from extractors.tasks.candidates import RELATIONS, TYPICAL, Candidates
 from extractors.tasks.encoder import Floats
 
 _WIDTH = 48
@@ -15,6 +15,8 @@ _EPOCHS = 12
 _BATCH = 64
 _RATE = 6e-3
 _FIRST_ROUND_WEIGHT = 0.3
+_STRANGEST_SHARE = 0.01
+_GATE_STEEPNESS = 3.0
 
 
 class Scorer(nn.Module):
@@ -23,12 +25,14 @@ class Scorer(nn.Module):
     mean: torch.Tensor
     scale: torch.Tensor  # 0 for a feature that training never saw vary
     relation_scale: torch.Tensor
+    least_typical: torch.Tensor
 
     def __init__(self, features: int) -> None:
         super().__init__()
         self.register_buffer("mean", torch.zeros(features))
         self.register_buffer("scale", torch.ones(features))
         self.register_buffer("relation_scale", torch.tensor(3.0))
+        self.register_buffer("least_typical", torch.tensor(0.0))
         self.read = nn.Sequential(
             nn.Linear(features, _WIDTH), nn.SiLU(), nn.Linear(_WIDTH, _WIDTH), nn.SiLU()
         )
@@ -36,6 +40,9 @@ class Scorer(nn.Module):
         self.compare = nn.Sequential(
             nn.Linear(_WIDTH + 2 * len(RELATIONS), _WIDTH), nn.SiLU(), nn.Linear(_WIDTH, 1)
         )
+
+    def typicality(self, features: torch.Tensor) -> torch.Tensor:
+        return ((features[:, 0] - self.mean) * self.scale)[:, TYPICAL].sum(1)
 
     def forward(self, features: torch.Tensor, relations: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         states = self.read((features - self.mean) * self.scale)
@@ -47,10 +54,15 @@ class Scorer(nn.Module):
 
 @torch.inference_mode()
 def probabilities(scorer: Scorer, candidates: Candidates) -> Floats:
-    inputs = (
+    """Nearly every training paper has a task, so the network alone would give one to biology too.
+
+    Scores therefore fade for a paper that is stranger than all but a few training papers.
+    """
+    features, relations = (
         torch.from_numpy(each).to(scorer.mean.dtype) for each in (candidates.features, candidates.relations)
     )
-    return np.asarray(scorer(*inputs)[1].sigmoid(), np.float32)
+    gate = (_GATE_STEEPNESS * (scorer.typicality(features) - scorer.least_typical)).sigmoid()
+    return np.asarray(scorer(features, relations)[1].sigmoid() * gate[:, None], np.float32)
 
 
 def fit_scorer(
@@ -68,6 +80,7 @@ def fit_scorer(
     scorer.mean.copy_(features.mean((0, 1)))
     scorer.scale.copy_(torch.where(spread > 1e-3, 1 / spread, 0))
     scorer.relation_scale.mul_(relations)
+    scorer.least_typical.copy_(scorer.typicality(features).quantile(_STRANGEST_SHARE))
     nn.init.constant_(scorer.alone.bias, -3.0)
     optimizer = torch.optim.AdamW(scorer.parameters(), _RATE, weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, _RATE, total_steps=len(batches))

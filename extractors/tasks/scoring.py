@@ -22,7 +22,7 @@ def _shared(some: Collection[str], others: Collection[str]) -> int:
 
 
 def score_tasks(results: Sequence[TaskResult]) -> tuple[Score, ...]:
-    """Precision and recall are means over the papers that have a label; one given no task counts 0 in both."""
+    """Precision and recall are means over the labelled papers. One given no task counts 0 in both."""
     labelled = [each for each in results if each.gold]
     means = [
         (ratio(right, len(set(each.predicted))), right / len(set(each.gold)), 1)

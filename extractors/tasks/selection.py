@@ -70,7 +70,7 @@ def canonical(example: Example, hierarchy: Hierarchy) -> Example:
 
 
 def sample(examples: Iterable[Example], seed: int) -> list[tuple[float, Example]]:
-    """A seeded sample of a stream, each paper with the share of its rarest task's quota that came before it."""
+    """A seeded sample of a stream, each paper with how much of its rarest task's quota came before it."""
     counts: Counter[tuple[Source, str]] = Counter()
     kept: dict[tuple[Source, str], list[tuple[str, int, Example]]] = defaultdict(list)
     for number, example in enumerate(examples):
@@ -93,7 +93,7 @@ def sample(examples: Iterable[Example], seed: int) -> list[tuple[float, Example]
 def choose(
     read: Sequence[Example], sampled: Sequence[tuple[float, Example]], held_out: HeldOut, most: int
 ) -> list[Example]:
-    """Labels that were read first, then the sample. Copies of a paper become one, or they would vouch for each other."""
+    """Label files first, then the sample. Copies of a paper become one, or each would vouch for the other."""
     chosen: list[tuple[float, Example]] = []
     places: dict[str, int] = {}
     for share, example in (*((-1.0, each) for each in read), *sampled):

@@ -75,7 +75,7 @@ def _strongest(weights: sparse.coo_array, spread: Floats, most: int) -> sparse.c
 def fit_ridge(
     vectors: sparse.csr_array, labels: sparse.csr_array, most: int
 ) -> tuple[sparse.csr_array, Floats]:
-    """The `most` weights (tasks by terms) that move scores most, and each paper's scores had it been left out.
+    """The `most` strongest weights (tasks by terms), and each paper's scores had it been left out.
 
     Ridge regression gives those scores exactly, from one fit.
     """

@@ -20,9 +20,14 @@ from kg.progress import Progress
 from kg.records import text_hash
 
 # Labels from titles teach only the experts: the scorer would learn to trust any name in a title.
-_PAPER_WEIGHTS = {Source.NLP: 1.5, Source.READ: 1.0, Source.DATASET: 0.3, Source.OTHER_FIELDS: 0.3}
+_PAPER_WEIGHTS = {Source.NLP: 3.0, Source.READ: 1.0, Source.DATASET: 0.3, Source.OTHER_FIELDS: 0.3}
+_ANTHOLOGY_WEIGHT = 6.0  # its leaderboard papers are few, and the closest to what users read
 _SHARE_WITHOUT_TITLE = 0.12
 _PAPERS_AT_ONCE = 256
+
+
+def _weight(example: Example) -> float:
+    return _ANTHOLOGY_WEIGHT if example.in_anthology_with_leaderboard else _PAPER_WEIGHTS[example.source]
 
 
 def left_out_candidates(
@@ -67,7 +72,7 @@ def train_classifier(
     candidates, names = left_out_candidates(experts, own, examples, embeddings, rows, recipe.seed)
     candidates.features[..., [name.partition("/")[0] in recipe.without for name in names]] = 0
     right = own.labels[np.array(rows)[:, None], candidates.tasks].toarray()
-    weights = np.array([_PAPER_WEIGHTS[examples[row].source] for row in rows], np.float32)
+    weights = np.array([_weight(examples[row]) for row in rows], np.float32)
     return experts, fit_scorer(
         candidates, right, weights, recipe.seed, relations=Part.RELATIONS not in recipe.without
     )

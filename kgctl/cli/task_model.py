@@ -128,6 +128,6 @@ def build_hierarchy(
         )
     )
     typer.echo(
-        f"Dropped {report.junk:,} junk names, {report.wrong_links:,} wrong links and {report.cycle_links:,} links"
-        f" that closed a cycle. Merged {report.merged:,} variants."
+        f"Dropped {report.junk:,} junk names, {report.wrong_links:,} wrong links"
+        f" and {report.cycle_links:,} links that closed a cycle. Merged {report.merged:,} variants."
     )

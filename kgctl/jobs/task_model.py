@@ -122,7 +122,7 @@ def train_tasks(
     device: str = "auto",
     progress: Progress = SILENT,
 ) -> Path:
-    """Train the classifier, reusing the embeddings that an earlier run left in `output`, and return its weights."""
+    """Train the classifier, reusing any embeddings in `output`, and return its weights."""
     chosen_device = choose_device(device)
     output.mkdir(parents=True, exist_ok=True)
     examples, dev = gather_examples(recipe, data, labels, anthology, exclude, progress)

@@ -112,4 +112,4 @@ def test_the_papers_dump_is_streamed_and_split(tmp_path):
 
 
 def test_a_slice_of_the_real_papers_dump_is_read(shared_data):
-    assert list(read_pwc(shared_data / "pwc" / "upstream"))[0].paper.title.startswith("Dynamic Network Model")
+    assert next(read_pwc(shared_data / "pwc" / "upstream")).paper.title.startswith("Dynamic Network Model")

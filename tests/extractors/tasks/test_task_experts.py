@@ -24,7 +24,7 @@ def problem():
 def test_left_out_scores_equal_those_of_a_fit_without_the_paper(problem):
     vectors, labels = problem
     weights, left_out = fit_ridge(sparse.csr_array(vectors), sparse.csr_array(labels), most=10_000)
-    assert weights.toarray().T == pytest.approx(ridge(vectors, labels), abs=1e-4)
+    assert weights.toarray() == pytest.approx(ridge(vectors, labels).T, abs=1e-4)
     assert left_out[0] == pytest.approx(vectors[0] @ ridge(vectors[1:], labels[1:]), abs=1e-4)
 
 
