@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 
@@ -17,7 +18,7 @@ _PAPERS_IN_A_FILE = 256
 def embed_with_cache(encoder: Encoder, papers: Sequence[Paper], folder: Path, progress: Progress) -> Floats:
     """`folder` must be this encoder's alone."""
     folder.mkdir(parents=True, exist_ok=True)
-    known = {}
+    known: dict[str, NDArray[np.float16]] = {}
     for path in sorted(folder.glob("*.safetensors")):
         try:
             known |= load_file(path)

@@ -20,7 +20,7 @@ _CUDA_BATCH = 128
 
 def unit(vectors: Floats) -> Floats:
     """Scaled to length 1 along the last axis. Zero stays zero."""
-    return (vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)).astype(np.float32)
+    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9), np.float32)
 
 
 class Encoder:

@@ -50,6 +50,8 @@ class TaskClassifier:
             raise ModelError(
                 f"The card of {weights} has no usable thresholds.", "Train the model again."
             ) from error
+        if card.backbone is None:
+            raise ModelError(f"The card of {weights} names no backbone.", "Train the model again.")
         return cls(Encoder(card.backbone, device), experts, scorer, thresholds)
 
     def _rank_whole(self, papers: Sequence[Paper]) -> list[tuple[TaskScore, ...]]:

@@ -143,7 +143,8 @@ def train_tasks(
     save_weights(
         weights, *train_classifier(recipe, examples, load_hierarchy(), chosen_device, cache, progress)
     )
-    settings = asdict(recipe) | {"thresholds": asdict(Thresholds())}
+    settings = asdict(recipe)
+    settings["thresholds"] = asdict(Thresholds())
     card = Card(
         backbone=settings.pop("backbone"),
         seed=settings.pop("seed"),
