@@ -49,6 +49,9 @@ class AdaptedModel(nn.Module):
     def trained_parameters(self) -> dict[str, nn.Parameter]:
         return {name: value for name, value in self.named_parameters() if value.requires_grad}
 
+    def mixed_precision(self) -> torch.autocast:
+        return torch.autocast(self.device.type, torch.bfloat16, has_fast_bfloat16(self.device))
+
     def prepare_for_training(self) -> None:
         if has_fast_bfloat16(self.device):
             # Converting frozen weights and adapter inputs at every step would take a fifth of it.
@@ -78,6 +81,8 @@ class AdaptedModel(nn.Module):
     def load(cls, weights: Path, device: torch.device) -> Self:
         """The model for inference, its adapters merged into the backbone."""
         card = read_card(weights)
+        if not card.backbone or "rank" not in card.settings:
+            raise ModelError(f"The card of {weights} names no backbone or rank.", "Train the model again.")
         model = cls(card.backbone, card.settings["rank"])
         model.restore(weights)
         model._merge_adapters()

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from extractors.confidence import Calibration
     from extractors.detector.model import Detector
-    from extractors.seq2seq.decoding import Candidate
+    from extractors.seq2seq.claims import Candidate
     from extractors.seq2seq.model import SpanDecoder
     from extractors.tasks.model import TaskClassifier
 
@@ -72,7 +72,7 @@ class Extractors:
 
     def candidates(self, abstracts: Sequence[str]) -> "list[list[Candidate]]":
         """Each abstract's uncalibrated claims, with the detector's probability last among their own."""
-        from extractors.seq2seq.decoding import converse, read_candidates
+        from extractors.seq2seq.claims import find_candidates
 
         detected = self.detector.probabilities(abstracts)
         found: list[list[Candidate]] = [[] for _ in abstracts]
@@ -82,11 +82,10 @@ class Extractors:
             if detected[number] >= DETECTOR_GATE
             for passage in self.extractor.tokenizer.passages(abstract)
         ]
-        transcripts = converse(self.extractor, [passage for _, passage in windows]) if windows else []
-        for (number, passage), transcript in zip(windows, transcripts, strict=True):
+        by_window = find_candidates(self.extractor, [passage for _, passage in windows]) if windows else []
+        for (number, _), candidates in zip(windows, by_window, strict=True):
             found[number] += [
-                replace(candidate, probabilities=(*candidate.probabilities, detected[number]))
-                for candidate in read_candidates(passage, transcript)
+                replace(each, probabilities=(*each.probabilities, detected[number])) for each in candidates
             ]
         return found
 

@@ -17,7 +17,7 @@ _FEWEST_OF_EACH = 10
 
 def _logits(probabilities: Sequence[float] | Sequence[Sequence[float]]) -> NDArray[np.float64]:
     clipped = np.clip(np.asarray(probabilities, dtype=float), 1e-3, 1 - 1e-3)
-    return np.log(clipped / (1 - clipped))
+    return np.asarray(np.log(clipped / (1 - clipped)))
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,6 @@ from transformers import get_linear_schedule_with_warmup
 
 from extractors.adapted import AdaptedModel
 from extractors.recipes import Recipe
-from extractors.runtime import has_fast_bfloat16
 from extractors.words import Passage
 from kg.errors import InputError
 from kg.progress import Progress
@@ -93,7 +92,7 @@ def fit(
                 if step <= done:
                     continue
                 torch.manual_seed(recipe.seed * 1_000_003 + step)
-                with torch.autocast(model.device.type, torch.bfloat16, has_fast_bfloat16(model.device)):
+                with model.mixed_precision():
                     value = loss(batch)
                 value.backward()  # type: ignore[no-untyped-call, unused-ignore]
                 torch.nn.utils.clip_grad_norm_(parameters.values(), 1.0)

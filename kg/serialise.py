@@ -12,7 +12,7 @@ SPANS = ("operation", "effect", *OPTIONAL_SPANS)
 
 
 def span_json(span: Span | None) -> Json | None:
-    return span and {"text": span.text, "start": span.start, "end": span.end}
+    return {"text": span.text, "start": span.start, "end": span.end} if span else None
 
 
 def mechanism_json(mechanism: Mechanism) -> Json:

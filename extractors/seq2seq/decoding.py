@@ -1,7 +1,6 @@
-"""Runs a dialogue for each passage, many at once, and reads the claims off the transcripts."""
+"""Runs a dialogue for each passage, many at once."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import torch
@@ -11,7 +10,6 @@ from transformers import DynamicCache, EncoderDecoderCache
 from extractors.runtime import batches_by_length
 from extractors.seq2seq.model import LONGEST_SPAN, SpanDecoder, choice_of, words_of
 from extractors.seq2seq.queries import (
-    ARGUMENT_QUERIES,
     DIRECTION_QUERIES,
     Answer,
     Dialogue,
@@ -22,7 +20,6 @@ from extractors.seq2seq.queries import (
 )
 from extractors.words import Passage, WordRange
 from kg.phrases import is_pronoun_phrase
-from kg.records import Claim
 
 _TOKENS_IN_A_BATCH = 6000
 _CANDIDATES = 12
@@ -92,44 +89,3 @@ def converse(
     for batch in batches_by_length([passage.length for passage in passages], _TOKENS_IN_A_BATCH):
         _run_batch(model, [passages[row] for row in batch], [starts[row](transcripts[row]) for row in batch])
     return transcripts
-
-
-@dataclass(frozen=True, slots=True)
-class Candidate:
-    """A claim with the probabilities of the answers that made it."""
-
-    claim: Claim
-    probabilities: tuple[float, ...]
-
-
-def read_candidates(passage: Passage, transcript: Transcript) -> Iterator[Candidate]:
-    for effect in transcript.answers(Query.EFFECTS):
-        if effect.words is None:
-            continue
-        arguments = {
-            name: passage.span(answer.words)
-            for name, query in ARGUMENT_QUERIES.items()
-            for answer in transcript.answers(query, effect.words)
-            if answer.words
-        }
-        no_earlier_direction = 1.0
-        for direction, query in DIRECTION_QUERIES.items():
-            answers = transcript.answers(query, effect.words)
-            for operation in answers:
-                if operation.words:
-                    claim = Claim(
-                        operation=passage.span(operation.words),
-                        effect=passage.span(effect.words),
-                        direction=direction,
-                        **arguments,
-                    )
-                    yield Candidate(
-                        claim,
-                        (
-                            effect.not_empty,
-                            effect.probability / effect.not_empty,
-                            operation.not_empty * no_earlier_direction,
-                            operation.probability / operation.not_empty,
-                        ),
-                    )
-            no_earlier_direction *= 1 - answers[0].not_empty

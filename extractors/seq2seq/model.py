@@ -12,6 +12,7 @@ from extractors.runtime import padded
 from extractors.seq2seq.queries import Query, Turn
 from extractors.words import Passage, WordRange
 from kg.errors import ModelError
+from kg.records import Direction
 
 LONGEST_SPAN = 28  # in words, with punctuation marks counted
 _POINTER_WIDTH = 256
@@ -78,6 +79,9 @@ class SpanDecoder(AdaptedModel):
         self.pointer = nn.Linear(width, sum(self._parts))
         # A direct path from each query to the pointer, so that queries differ from the first step on.
         self.query_pointer = nn.Parameter(torch.randn(len(Query), sum(self._parts)))
+        self.direction = nn.Linear(3 * width, len(Direction))  # fitted last, by `fit_directions`
+        for values in self.direction.parameters():
+            nn.init.zeros_(values)
 
     def encode(self, passages: Sequence[Passage]) -> Encoded:
         tokens, mask = self.inputs(passages)

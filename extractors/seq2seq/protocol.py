@@ -6,17 +6,13 @@ from functools import partial
 
 from extractors.scoring.intervals import Score
 from extractors.scoring.mechanisms import Answered, protocol_f1
+from extractors.seq2seq.claims import find_candidates
 from extractors.seq2seq.decoding import converse
 from extractors.seq2seq.model import SpanDecoder
-from extractors.seq2seq.queries import DIRECTION_QUERIES, Query, Transcript, given_effect_dialogue
+from extractors.seq2seq.queries import Query, given_effect_dialogue
 from extractors.words import Passage, WordRange
+from kg.mechanisms import deduplicate
 from kg.records import Claim, Direction, Prediction
-
-
-def _texts(
-    passage: Passage, transcript: Transcript, query: Query, effect: WordRange | None = None
-) -> list[str]:
-    return [passage.span(answer.words).text for answer in transcript.answers(query, effect) if answer.words]
 
 
 def _effect_queries(model: SpanDecoder, labelled: Sequence[Prediction]) -> list[list[Answered]]:
@@ -29,11 +25,17 @@ def _effect_queries(model: SpanDecoder, labelled: Sequence[Prediction]) -> list[
     for (number, passage), transcript in zip(
         windows, converse(model, [each for _, each in windows]), strict=True
     ):
-        found[number] += _texts(passage, transcript, Query.EFFECTS)
+        found[number] += [
+            passage.span(each.words).text for each in transcript.answers(Query.EFFECTS) if each.words
+        ]
     return [
         [Answered(sorted(set(effects)), sorted({claim.effect.text for claim in labels.claims}))]
         for effects, labels in zip(found, labelled, strict=True)
     ]
+
+
+def _operations(claims: Sequence[Claim], direction: Direction) -> list[str]:
+    return sorted({claim.operation.text for claim in claims if claim.direction is direction})
 
 
 def _operation_queries(model: SpanDecoder, labelled: Sequence[Prediction]) -> list[list[Answered]]:
@@ -46,18 +48,17 @@ def _operation_queries(model: SpanDecoder, labelled: Sequence[Prediction]) -> li
         for claims in by_effect.values():
             passage, effect = next((each, at) for each in passages if (at := each.locate(claims[0].effect)))
             asked.append((number, passage, effect, claims))
-    transcripts = converse(
+    found = find_candidates(
         model,
         [passage for _, passage, _, _ in asked],
         [partial(given_effect_dialogue, at) for _, _, at, _ in asked],
     )
     papers: list[list[Answered]] = [[] for _ in labelled]
-    for (number, passage, effect, claims), transcript in zip(asked, transcripts, strict=True):
+    for (number, _, _, claims), candidates in zip(asked, found, strict=True):
+        predicted = deduplicate(each.claim for each in candidates)
         for direction in Direction:
-            if gold := sorted({claim.operation.text for claim in claims if claim.direction is direction}):
-                papers[number].append(
-                    Answered(_texts(passage, transcript, DIRECTION_QUERIES[direction], effect), gold)
-                )
+            if gold := _operations(claims, direction):
+                papers[number].append(Answered(_operations(predicted, direction), gold))
     return papers
 
 

@@ -93,7 +93,9 @@ def given_effect_dialogue(effect: WordRange, transcript: Transcript) -> Dialogue
     """The operation queries for a given effect, whatever the model answers to the first query."""
     yield Turn(Query.EFFECTS)
     yield Turn(Query.EFFECTS, given=(effect,), previous=effect)
+    transcript.turns += [(Turn(Query.EFFECTS), Answer(effect)), (Turn(Query.EFFECTS), Answer(None))]
     yield from _ask_operations(transcript, effect)
+    yield from ask(transcript, Query.TRIGGER, effect, 1)
 
 
 def mechanism_dialogue(transcript: Transcript) -> Dialogue:

@@ -9,6 +9,7 @@ import torch
 
 from extractors.corpus.scierc import EntityDocument
 from extractors.recipes import ExtractorRecipe
+from extractors.seq2seq.direction import fit_directions
 from extractors.seq2seq.examples import Example, entity_examples, mechanism_examples
 from extractors.seq2seq.model import SpanDecoder, choice_of
 from extractors.seq2seq.queries import ARGUMENT_QUERIES, Query, Turn
@@ -86,4 +87,5 @@ def train_extractor(
         data=labelled,
         progress=progress,
     )
+    fit_directions(model, labelled)
     return model
