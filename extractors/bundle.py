@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from extractors.cards import fingerprint, read_card, weights_path
+from extractors.own_results import is_own_result
 from kg.mechanisms import deduplicate
 from kg.records import Claim, Paper, Prediction
 
@@ -85,7 +86,9 @@ class Extractors:
         by_window = find_candidates(self.extractor, [passage for _, passage in windows]) if windows else []
         for (number, _), candidates in zip(windows, by_window, strict=True):
             found[number] += [
-                replace(each, probabilities=(*each.probabilities, detected[number])) for each in candidates
+                replace(each, probabilities=(*each.probabilities, detected[number]))
+                for each in candidates
+                if is_own_result(abstracts[number], each.claim)
             ]
         return found
 

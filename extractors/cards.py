@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -48,6 +48,13 @@ def read_card(weights: Path) -> Card:
 
 def write_card(weights: Path, card: Card) -> None:
     weights.with_suffix(".json").write_text(json.dumps(asdict(card), indent=2) + "\n", encoding="utf-8")
+
+
+def record_scores(weights: Path, scores: dict[str, float]) -> None:
+    """Add scores to the card of these weights, if the folder has them."""
+    if weights.exists():
+        card = read_card(weights)
+        write_card(weights, replace(card, scores=card.scores | scores))
 
 
 def fingerprint(weights: Iterable[Path]) -> str:

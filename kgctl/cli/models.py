@@ -15,6 +15,7 @@ from extractors.recipes import (
     DetectorRecipe,
     ExtractorRecipe,
 )
+from kg.errors import InputError
 from kgctl.cli.common import DeviceOption, Format, FormatOption
 from kgctl.cli.training import (
     ErrorsOption,
@@ -172,21 +173,32 @@ def evaluate_models(
     split: SplitOption = "dev",
     labels: LabelsOption = None,
     errors: ErrorsOption = False,
+    record: Annotated[
+        bool, typer.Option("--record", help="Write the scores on the cards in --models.")
+    ] = False,
     models: ModelsOption = None,
     device: DeviceOption = "auto",
     output_format: FormatOption = Format.TEXT,
 ) -> None:
     from extractors.bundle import Extractors
+    from extractors.cards import record_scores
     from extractors.corpus.labelled import read_labelled
     from kgctl.cli.terminal import TerminalProgress
 
+    if record and not models:
+        raise InputError("--record has no cards to write on.", "Give --models DIR.")
     labelled = read_labelled(folder, split, labels or [])
     from kgctl.jobs.evaluation import evaluate_detection, evaluate_mechanisms
 
-    job = evaluate_detection if context.info_name == "detection" else evaluate_mechanisms
-    print_evaluation(
-        job(Extractors(device, models), labelled, TerminalProgress()), output_format, errors=errors
-    )
+    detection = context.info_name == "detection"
+    job = evaluate_detection if detection else evaluate_mechanisms
+    evaluation = job(Extractors(device, models), labelled, TerminalProgress())
+    print_evaluation(evaluation, output_format, errors=errors)
+    if record and models:
+        source = " + ".join([split] * bool(folder) + [path.name for path in labels or ()])
+        scores = {f"{source}: {score.name}": score.value for score in evaluation.scores}
+        for name in ("detector",) if detection else ("extractor", "confidence"):
+            record_scores(models / f"{name}.safetensors", scores)
 
 
 @data.command("mechanisms")

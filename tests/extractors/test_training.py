@@ -44,7 +44,9 @@ def backbones(tmp_path_factory):
 
 
 def scores(kind, data, models):
-    result = kgctl("eval", kind, "--data", data, "--models", models, "--format", "json", "--errors")
+    result = kgctl(
+        "eval", kind, "--data", data, "--models", models, "--format", "json", "--errors", "--record"
+    )
     assert result.returncode == 0, result.stderr
     return {score["name"]: score["value"] for score in json.loads(result.stdout)["scores"]}
 
@@ -78,6 +80,7 @@ def test_the_detector_learns_its_labels_and_its_card_says_how(backbones, mkg_dat
     card = read_card(tmp_path / "detector.safetensors")
     assert (card.seed, card.settings["augmentations"]) == (7, ["sentences", "swap", "substitute"])
     assert card.command.startswith("kgctl train detector --data")
+    assert card.scores["dev: detector F1"] == 100
     assert card.data.startswith("15 abstracts, 12 with a mechanism")
 
 
