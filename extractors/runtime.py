@@ -11,6 +11,9 @@ from kg.errors import ModelError
 
 T = TypeVar("T")
 
+_COMMON_WORDS = "the results of this study"
+_SMALLEST_VOCABULARY = 200
+
 
 def choose_device(name: str = "auto") -> torch.device:
     if name == "auto":
@@ -46,6 +49,20 @@ def from_hub(load: Callable[..., T], name: str, **options: Any) -> T:
         ) from error
 
 
+def _with_vocabulary(name: str, **options: Any) -> Any:
+    """Where its files are missing, transformers builds a tokenizer that knows no word, and says nothing."""
+    tokenizer = AutoTokenizer.from_pretrained(name, **options)
+    if tokenizer.unk_token_id in tokenizer.encode(_COMMON_WORDS, add_special_tokens=False) or (
+        len(tokenizer) < _SMALLEST_VOCABULARY
+    ):
+        raise OSError("its tokenizer's files are missing.")
+    return tokenizer
+
+
+def load_tokenizer(name: str) -> Any:
+    return from_hub(_with_vocabulary, name)
+
+
 def load_backbone(name: str) -> tuple[Any, Any]:
     """A pretrained model without its head, in float32, and its tokenizer."""
     config = from_hub(AutoConfig.from_pretrained, name)
@@ -54,7 +71,7 @@ def load_backbone(name: str) -> tuple[Any, Any]:
         if hasattr(config, setting):
             setattr(config, setting, 0.0)
     model = from_hub(AutoModel.from_pretrained, name, config=config, dtype=torch.float32)
-    return model, from_hub(AutoTokenizer.from_pretrained, name)
+    return model, load_tokenizer(name)
 
 
 def batches_by_length(lengths: Sequence[int], tokens: int) -> Iterator[list[int]]:

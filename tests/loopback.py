@@ -43,7 +43,7 @@ class Server:
                 with contextlib.suppress(ConnectionError):
                     server._handle(self)
 
-            do_POST = do_GET
+            do_POST = do_HEAD = do_GET
 
             def log_message(self, *arguments):
                 pass
@@ -79,6 +79,8 @@ class Server:
         for name, value in {"Content-Length": len(body), **response.headers}.items():
             handler.send_header(name, value)
         handler.end_headers()
+        if handler.command == "HEAD":
+            return
         while response.fault == "drip" and body and not self._stopping.wait(0.02):
             handler.wfile.write(body[:1])
             body = body[1:]
