@@ -84,6 +84,7 @@ def _claim_to_id(record: Record) -> tuple[bool, ...]:
     is_chosen = record.is_users_own and record.has_own_id
     return (
         not record.is_from_anthology,
+        not record.is_anthology_copy,
         not is_chosen,
         paper.id != paper.acl_id,
         paper.id == paper.citation_key,
@@ -112,7 +113,7 @@ def _combine(records: list[Record]) -> Paper | None:
         return None
     best = records[0].paper
     filled = {name: value for name in _OPTIONAL_FIELDS if (value := _best_value(records, name))}
-    own_first = sorted(records, key=lambda record: not record.is_users_own)
+    own_first = sorted(records, key=lambda record: (not record.is_users_own, not record.is_anthology_copy))
     return replace(
         best,
         id=min(records, key=_claim_to_id).paper.id,

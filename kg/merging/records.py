@@ -16,6 +16,7 @@ _ANTHOLOGY_DOI = re.compile(r"10\.(?:18653|3115)/v1/(.+)")
 _PREPRINT_SERVER = re.compile(r"(?:arxiv|biorxiv|medrxiv|corr)\b", re.IGNORECASE)
 _TELLING_APART = re.compile(r"~[0-9a-f]{8}$")
 _PLAIN_LETTERS = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ı": "i", "æ": "ae"})
+_SERVICES = (ANTHOLOGY, SEMANTIC_SCHOLAR)
 _AUTHORS_IN_KEYS = 3
 _FEWEST_WORDS_OF_A_TELLING_TITLE = 3  # "Untitled" and "Paper 1" tell nothing
 
@@ -97,8 +98,14 @@ class Record:
         return self.origin == ANTHOLOGY
 
     @property
+    def is_anthology_copy(self) -> bool:
+        """Whether it came in another home's export, which may be older and may add that user's fields."""
+        paper = self.paper
+        return self.origin not in _SERVICES and paper.source in _SERVICES and paper.id == paper.acl_id
+
+    @property
     def is_users_own(self) -> bool:
-        return not self.is_from_anthology and self.paper.source != SEMANTIC_SCHOLAR
+        return not (self.is_from_anthology or self.is_anthology_copy or self.paper.source == SEMANTIC_SCHOLAR)
 
     @property
     def is_preprint(self) -> bool:
@@ -111,10 +118,11 @@ class Record:
 
     @cached_property
     def rank(self) -> tuple[object, ...]:
-        """The best record sorts first. It depends on content alone, never on when or whence it came."""
+        """The best record sorts first. It never depends on when a record came, or from which file."""
         paper = self.paper
         return (
             not self.is_from_anthology,
+            not self.is_anthology_copy,
             self.is_preprint,
             bool(self.withdrawn),
             not (self.acl_id or self.published_doi),
@@ -187,4 +195,6 @@ class Record:
         collections = tuple(sorted({*old.collections, *self.collections}))
         if old.withdrawn and self.origin != old.origin:  # only the source of a retraction can lift it
             return Record(paper, old.origin, old.withdrawn, collections)
-        return Record(paper, self.origin, self.withdrawn, collections)
+        # A service's record stays its own.
+        is_copy = old.origin in _SERVICES and self.origin not in _SERVICES
+        return Record(paper, old.origin if is_copy else self.origin, self.withdrawn, collections)

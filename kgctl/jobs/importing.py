@@ -7,7 +7,6 @@ from itertools import islice
 from pathlib import Path
 
 from ingest.files import read_lines
-from kg.attribution import ANTHOLOGY, SEMANTIC_SCHOLAR
 from kg.corrections import change_json
 from kg.merging.records import Record
 from kg.progress import SILENT, Progress
@@ -31,13 +30,6 @@ class ImportReport:
     mechanisms: int  # that came with the papers whose text was taken, before corrections
     corrections: int  # that were new to this home
     kept_own: int  # papers that this home holds with another abstract, or knows to be retracted
-
-
-def _record(shared: SharedPaper, origin: str) -> Record:
-    paper = shared.prediction.paper
-    # So that a later ingest of the Anthology updates these records, instead of competing with them.
-    is_from_anthology = paper.id == paper.acl_id and paper.source in (ANTHOLOGY, SEMANTIC_SCHOLAR)
-    return Record(paper, ANTHOLOGY if is_from_anthology else origin, collections=shared.collections)
 
 
 def _merged_into(store: Store, record: Record) -> Paper | None:
@@ -79,7 +71,9 @@ def import_graph(
         intake = Intake(store)
         with store.transaction(), progress.stage("Importing") as advance:
             for batch in _batches(os.fspath(path)):
-                records = [_record(shared, origin) for shared in batch]
+                records = [
+                    Record(each.prediction.paper, origin, collections=each.collections) for each in batch
+                ]
                 intake.add(records)
                 for shared, record in zip(batch, records, strict=True):
                     paper = _merged_into(store, record)

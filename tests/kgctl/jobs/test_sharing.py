@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import pytest
 
+from kg.attribution import ANTHOLOGY, SEMANTIC_SCHOLAR
 from kg.errors import InputError, StoreError
 from kg.merging.records import Record
 from kg.store.extractions import is_extracted, save_predictions
@@ -166,3 +167,53 @@ def test_removal_takes_all_that_hangs_on_a_paper(home):
         assert [paper for _, paper in store.changed_since(revision)] == ["a"]
         assert "Back-translation" not in "".join(store.db.iterdump())
         assert read_stats(store).papers == 2
+
+
+PUBLISHED = replace(FIRST.paper, id="P21-1001", acl_id="P21-1001", source=ANTHOLOGY, citation_key="lee-2021")
+
+
+def take(home, paper, origin=ANTHOLOGY, withdrawn=None):
+    with open_store(home, create=True) as store:
+        Intake(store).add([Record(paper, origin, withdrawn)])
+
+
+def share(paper, home, other):
+    take(home, paper)
+    export(home / "graph.jsonl", home=home)
+    return import_graph(home / "graph.jsonl", home=other)
+
+
+@pytest.mark.parametrize("abstract", [TEXT, f"Older. {TEXT}"])
+def test_an_import_lifts_no_retraction(home, other, abstract):
+    take(other, PUBLISHED, withdrawn="retracted")
+    assert share(replace(PUBLISHED, abstract=abstract), home, other).kept_own == 1
+    assert export_text("jsonl", home=other) == ""
+
+
+@pytest.mark.parametrize("source", [ANTHOLOGY, SEMANTIC_SCHOLAR])
+def test_an_import_leaves_the_anthologys_record(home, other, source):
+    take(other, PUBLISHED)
+    share(replace(PUBLISHED, abstract=f"Older. {TEXT}", source=source), home, other)
+    assert show_paper("P21-1001", home=other).paper == PUBLISHED
+
+
+def test_an_identical_import_leaves_the_record_to_the_anthology(home, other):
+    take(other, PUBLISHED)
+    share(PUBLISHED, home, other)
+    with open_store(other) as store:
+        assert [row["origin"] for row in store.db.execute("SELECT origin FROM records")] == [ANTHOLOGY]
+
+
+@pytest.mark.parametrize("source", [ANTHOLOGY, SEMANTIC_SCHOLAR])
+def test_a_later_ingest_keeps_imported_keys(home, other, source):
+    keys = {"citation_key": "mine", "arxiv_id": "2106.01234"}
+    share(replace(PUBLISHED, abstract=f"Older. {TEXT}", source=source, **keys), home, other)
+    assert export_text("jsonl", home=other) == export_text("jsonl", home=home)
+    take(other, PUBLISHED)
+    assert show_paper("P21-1001", home=other).paper == replace(PUBLISHED, **keys)
+
+
+def test_an_imported_paper_takes_its_acl_id_and_the_users_citation_key(home, other):
+    take(other, FIRST.paper, "a file")
+    share(PUBLISHED, home, other)
+    assert show_paper("P21-1001", home=other).paper == replace(PUBLISHED, citation_key="lee21")
