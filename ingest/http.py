@@ -3,7 +3,6 @@
 import io
 import os
 import time
-import uuid
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +13,7 @@ import requests
 import urllib3
 
 from kg.errors import InputError, SourceError
+from kg.files import replacing
 from kg.progress import SILENT, Advance, Progress
 
 _T = TypeVar("_T")
@@ -164,15 +164,10 @@ def fetch(
 def write_whole(target: Path, write: Callable[[IO[bytes]], object]) -> None:
     """Replace a file only once all of its content is written."""
     target.parent.mkdir(parents=True, exist_ok=True)
-    partial = target.with_name(f".{target.name}.{uuid.uuid4().hex[:8]}.part")
-    try:
-        with partial.open("wb") as sink:
-            write(sink)
-            sink.flush()
-            os.fsync(sink.fileno())
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
+    with replacing(target) as partial, partial.open("wb") as sink:
+        write(sink)
+        sink.flush()
+        os.fsync(sink.fileno())
 
 
 def download(

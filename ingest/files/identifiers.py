@@ -8,6 +8,11 @@ _DOI_LINK = re.compile(r"doi\.org/(10\.[^\s?#]+)", re.IGNORECASE)
 _ARXIV = r"([0-9]{2}(?:0[1-9]|1[0-2])\.[0-9]{4,5}|[a-z-]{2,10}(?:\.[A-Z]{2})?/[0-9]{7})(?:v[0-9]+)?(?![0-9])"
 _ARXIV_ALONE = re.compile(rf"(?i:arxiv:)?\s*{_ARXIV}(?: \[.*)?")
 _ARXIV_MENTION = re.compile(rf"(?i:arxiv\.org/(?:abs|pdf)/|arxiv[:.] ?|^abs/){_ARXIV}", re.MULTILINE)
+_ARXIV_NOTE = re.compile(
+    r"^[ \t]*(?i:arxiv (?:preprint|e-prints?)[,:]? )?(?:\\url\{)?(?:https?://(?:www\.|doi\.org/10\.48550/)?)?"
+    + _ARXIV_MENTION.pattern,
+    re.MULTILINE,
+)
 _ACL = r"([0-9]{4}\.[a-z0-9]+-[a-z0-9]+\.[0-9]+|[A-Za-z][0-9]{2}-[0-9]{4})(?![0-9])"
 _ACL_ALONE = re.compile(_ACL)
 _ACL_MENTION = re.compile(
@@ -22,9 +27,13 @@ def find_doi(given: str, url: str) -> str | None:
     return found[0].lower().rstrip(".,;") if found else None
 
 
-def find_arxiv_id(given: str, mentions: str) -> str | None:
-    """Without its version, which names the same paper."""
-    found = _ARXIV_ALONE.fullmatch(given) or _ARXIV_MENTION.search(f"{given}\n{mentions}")
+def find_arxiv_id(given: str, mentions: str, notes: str) -> str | None:
+    """Without its version. An id further into a line of the notes may be another paper's."""
+    found = (
+        _ARXIV_ALONE.fullmatch(given)
+        or _ARXIV_MENTION.search(f"{given}\n{mentions}")
+        or _ARXIV_NOTE.search(notes)
+    )
     return found[1] if found else None
 
 

@@ -8,6 +8,7 @@ from ingest.files.identifiers import find_acl_id, find_arxiv_id, find_doi
 from ingest.files.limits import LONGEST_ABSTRACT, LONGEST_RECORD, LONGEST_TITLE
 from ingest.screening import RETRACTED, screen
 from ingest.text import plain_text
+from ingest.venues import LONGEST_VENUE, short_venues
 from kg.records import Paper, Skipped, text_hash
 
 BROKEN = "unreadable record"
@@ -21,8 +22,6 @@ _YEAR = re.compile(r"(?<![0-9])([12])[,.' \u00a0\u202f’]?((?<=1)[5-9][0-9]{2}|
 _FOUR_DIGIT_YEAR = re.compile(r"(?<![0-9])(1[5-9][0-9]{2}|2[01][0-9]{2})(?:[01][0-9][0-3][0-9])?(?![0-9])")
 _RETRACTED_TITLE = re.compile(r"\[?(?:retracted|withdrawn)(?: article)?[:\]]", re.IGNORECASE)
 _WITHDRAWN = re.compile(r"\s*This (?:paper|article|submission) (?:has been|was|is) (?:withdrawn|retracted)")
-_ACL_VENUE = re.compile(r"[0-9]{4}\.([a-z0-9]+)-")
-_LONGEST_VENUE = 20
 
 
 def broken(where: str, cause: str) -> Skipped:
@@ -61,11 +60,8 @@ def _authors(given: object, clean: Callable[[str], str]) -> tuple[str, ...]:
     return tuple(filter(None, map(last_first, names)))
 
 
-def _venues(given: object, acl_id: str | None) -> tuple[str, ...]:
-    names = [storable(_scalar(name)).lower() for name in (given if isinstance(given, list) else [given])]
-    short = tuple(name for name in names if 0 < len(name) <= _LONGEST_VENUE)
-    in_id = _ACL_VENUE.match(acl_id or "")
-    return short or ((in_id[1],) if in_id else ())
+def _texts(given: object) -> list[str]:
+    return [storable(_scalar(each)) for each in (given if isinstance(given, list) else [given])]
 
 
 def to_paper(
@@ -85,11 +81,11 @@ def to_paper(
         return too_long(where, "title", LONGEST_TITLE)
     title, abstract = clean(title), "" if abstract in _EMPTY_CELLS else clean(abstract)
     url, venue = text("url"), text("venues")
-    published_in = text("published_in") or (venue if len(venue) > _LONGEST_VENUE else "")
+    published_in = text("published_in") or (venue if len(venue) > LONGEST_VENUE else "")
     doi = find_doi(text("doi"), url)
     links = f"{url}\n{doi or ''}"
     acl_id = find_acl_id(text("acl_id"), links)
-    arxiv_id = find_arxiv_id(text("arxiv_id"), f"{links}\n{published_in}\n{text('notes')}")
+    arxiv_id = find_arxiv_id(text("arxiv_id"), f"{links}\n{published_in}", text("notes"))
     paper = Paper(
         id=text("id") or text("citation_key") or acl_id or doi or arxiv_id or text_hash(title, abstract),
         title=title,
@@ -97,7 +93,7 @@ def to_paper(
         year=_year(text("year")),
         url=url or None,
         authors=_authors(fields.get("authors"), clean),
-        venues=_venues(fields.get("venues"), acl_id),
+        venues=short_venues(_texts(fields.get("venues")), acl_id),
         published_in=clean(published_in[:LONGEST_TITLE]) or None,
         acl_id=acl_id,
         doi=doi,

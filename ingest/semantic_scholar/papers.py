@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 
+from ingest.files.authors import last_first
 from ingest.screening import screen
 from ingest.text import plain_text
+from ingest.venues import short_venues
 from kg.attribution import SEMANTIC_SCHOLAR
 from kg.records import Paper, Skipped
 
 UNREADABLE = "unreadable record from Semantic Scholar"
-_PARTICLES = frozenset({"van", "von", "de", "der", "den", "di", "da", "del", "du", "le", "la", "dos"})
 
 
 def _text(value: object) -> str:
@@ -18,16 +19,6 @@ def _text(value: object) -> str:
 def _identifier(value: object) -> str | None:
     text = str(value).strip() if isinstance(value, str | int) else ""
     return text if text and text.isprintable() else None
-
-
-def _last_name_first(name: str) -> str:
-    words = name.split()
-    if "," in name or len(words) < 2:
-        return name
-    split = len(words) - 1
-    while split > 1 and words[split - 1] in _PARTICLES:
-        split -= 1
-    return f"{' '.join(words[split:])}, {' '.join(words[:split])}"
 
 
 def read_record(record: object, where: str, asked_ids: Mapping[str, str] | None = None) -> Paper | Skipped:
@@ -48,6 +39,8 @@ def read_record(record: object, where: str, asked_ids: Mapping[str, str] | None 
         if isinstance(authors, list)
         else []
     )
+    # The service's name may be short and yet not the Anthology's, as "NAACL-HLT" is.
+    venues = (*short_venues((), acl_id), *short_venues((venue,), acl_id))
     paper = Paper(
         id=paper_id,
         abstract=_text(record.get("abstract")),
@@ -55,8 +48,8 @@ def read_record(record: object, where: str, asked_ids: Mapping[str, str] | None 
         year=year if isinstance(year, int) and 1000 <= year <= 9999 else None,
         url=_identifier(record.get("url"))
         or (own_hash and f"https://www.semanticscholar.org/paper/{own_hash}"),
-        authors=tuple(_last_name_first(name) for name in names if name),
-        venues=(venue.lower(),) if venue else (),
+        authors=tuple(filter(None, map(last_first, names))),
+        venues=tuple(dict.fromkeys(venues)),
         published_in=venue or None,
         acl_id=acl_id,
         doi=doi and doi.lower(),
