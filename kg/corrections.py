@@ -96,6 +96,11 @@ def _present(abstract: str, claims: Iterable[Claim | None]) -> list[Claim]:
     return [moved for claim in claims if claim and (moved := relocate(abstract, claim))]
 
 
+def _scored_in_order(names: Iterable[str]) -> tuple[TaskScore, ...]:
+    """Tasks are read back by score, so each is a shade below the one before."""
+    return tuple(TaskScore(name, round(1 - at / 10_000, 4)) for at, name in enumerate(dict.fromkeys(names)))
+
+
 def apply_changes(prediction: Prediction, changes: Sequence[Change]) -> Prediction:
     """The models' output as corrected, oldest change first."""
     if not changes:
@@ -105,7 +110,7 @@ def apply_changes(prediction: Prediction, changes: Sequence[Change]) -> Predicti
     from_user: list[Claim] = []
     for change in changes:
         if change.tasks is not None:
-            tasks = tuple(TaskScore(name, 1.0) for name in dict.fromkeys(change.tasks))
+            tasks = _scored_in_order(change.tasks)
         settled = _present(abstract, (change.before, change.after))
         spared = _present(abstract, change.spared)
         # A newer model may draw the same claim with other boundaries, so the nearest judgement decides.

@@ -74,8 +74,8 @@ class Client(requests.Session):
 
 
 @contextlib.contextmanager
-def serving(home):
-    server = Server(home, port=0)
+def serving(home, **options):
+    server = Server(home, port=0, **options)
     thread = threading.Thread(target=server.run)
     thread.start()
     try:

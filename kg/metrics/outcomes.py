@@ -14,7 +14,10 @@ from kg.records import Claim, Direction, Outcome
 _CLAUSE_END = re.compile(r"[.;:!?](?:\s|$)|\b(?:while|whilst|but|whereas|although|without|despite)\b")
 _NEARBY_CHARACTERS = 120
 _WORDS_AFTER = 4
-_NEGATED = re.compile(r"\b(?:no|not|without|negligible|minimal|little)\b(?:\W+\w+){0,2}\W*$", re.IGNORECASE)
+_NEGATED = re.compile(
+    r"\b(?:no|not(?!\s+(?:only|just|merely)\b)|without|negligible|minimal|little)\b(?:\W+\w+){0,2}\W*$",
+    re.IGNORECASE,
+)
 _FITTING = {
     Direction.POSITIVE: {Cue.GOOD, Cue.UP, Cue.BAD, Cue.DOWN, Cue.RELIEF},
     Direction.NEGATIVE: {Cue.DOWN, Cue.RELIEF, Cue.BAD},

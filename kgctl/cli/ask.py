@@ -71,10 +71,13 @@ def ask(
         home=home,
         progress=TerminalProgress(),
     )
+    statement = job.as_cypher(answer) if cypher and not answer.reason else None
     if output_format is Format.JSON:
-        print_json(answer_json(answer) | ({"cypher": job.as_cypher(answer)} if cypher else {}))
+        print_json(answer_json(answer) | ({"cypher": statement} if cypher else {}))
+    elif statement:
+        typer.echo(statement)
     elif cypher:
-        typer.echo(job.as_cypher(answer))
+        TerminalProgress().note(f"There is no answer to write as Cypher. {answer.notes[-1]}")
     else:
         print_answer(answer)
 

@@ -9,8 +9,9 @@ import typer
 from kg.errors import InputError
 from kg.records import Direction
 from kg.serialise import extraction_json
+from kg.wording import counted
 from kgctl.cli.common import Format, FormatOption, HomeOption, print_json
-from kgctl.cli.export import OutputOption, counted, file_or_stdout
+from kgctl.cli.export import OutputOption, file_or_stdout
 
 if TYPE_CHECKING:
     from kg.progress import Progress

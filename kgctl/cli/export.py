@@ -8,6 +8,7 @@ import typer
 
 from kg.progress import SILENT
 from kg.records import Direction
+from kg.wording import counted
 from kgctl.cli.common import HomeOption
 
 app = typer.Typer()
@@ -20,10 +21,6 @@ _USUAL_LIMIT = 10
 
 def file_or_stdout(output: Path | None) -> Path | TextIO:
     return sys.stdout if output is None or str(output) == "-" else output
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 @app.command()

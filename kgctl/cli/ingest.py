@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from kg.errors import InputError
+from kg.wording import counted
 from kgctl.cli.common import DeviceOption, Format, FormatOption, HomeOption, print_json
 from kgctl.cli.training import ModelsOption
 
@@ -41,10 +42,6 @@ def _refuse(source: str, **options: object) -> None:
             )
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def _summary_lines(summary: "IngestSummary") -> list[str]:
     fates = [
         (summary.added, "stored as new papers"),
@@ -54,17 +51,17 @@ def _summary_lines(summary: "IngestSummary") -> list[str]:
         *((skip.count, f"skipped: {skip.reason}") for skip in summary.skipped),
     ]
     width = len(f"{summary.records:,}") + 2
-    lines = [f"Read {_counted(summary.records, 'record')}{':' if summary.records else '.'}"]
+    lines = [f"Read {counted(summary.records, 'record')}{':' if summary.records else '.'}"]
     lines += [f"{count:>{width},} {fate}" for count, fate in fates if count]
     if summary.removed:
-        lines.append(f"Removed {_counted(summary.removed, 'withdrawn paper')} from the store.")
+        lines.append(f"Removed {counted(summary.removed, 'withdrawn paper')} from the store.")
     if summary.extracted:
-        found, read = _counted(summary.mechanisms, "mechanism"), _counted(summary.extracted, "paper")
+        found, read = counted(summary.mechanisms, "mechanism"), counted(summary.extracted, "paper")
         lines.append(f"Extracted {found} from {read}.")
     else:
         lines.append("Nothing new to extract.")
     if summary.attribution:
-        lines.append(f"{summary.attribution} It gave {_counted(summary.from_semantic_scholar, 'abstract')}.")
+        lines.append(f"{summary.attribution} It gave {counted(summary.from_semantic_scholar, 'abstract')}.")
     return lines
 
 

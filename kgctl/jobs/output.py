@@ -3,13 +3,13 @@
 import gzip
 import io
 import os
-import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TextIO
 
 from kg.errors import InputError
+from kg.files import replacing
 from kg.store.database import FILE_NAME
 
 Output = str | os.PathLike[str] | TextIO
@@ -41,14 +41,9 @@ def writing(output: Output) -> Iterator[TextIO]:
     if target.name.startswith(FILE_NAME):
         raise InputError(f"{named} is the name of a kgctl store.", "Name another file.")
     is_device = named.exists() and not named.is_file()
-    partial = named if is_device else target.with_name(f".{uuid.uuid4().hex}.partial")
+    place = nullcontext(named) if is_device else replacing(target)
     try:
-        with _text_file(partial, packed=named.suffix == ".gz") as text:
+        with place as path, _text_file(path, packed=named.suffix == ".gz") as text:
             yield text
-        if not is_device:
-            partial.replace(target)
     except OSError as error:
         raise InputError(f"Can't write {named}: {error.strerror}.") from error
-    finally:
-        if not is_device and partial.exists():
-            partial.unlink()

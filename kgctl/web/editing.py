@@ -55,25 +55,27 @@ class TaskEdit(Noted):
 @router.post("/mechanisms/{mechanism_id}/reject")
 def reject_mechanism(site: CurrentSite, mechanism_id: MechanismId, body: Noted | None = None) -> Correction:
     """Take a mechanism out, and keep it out."""
-    return jobs.reject_mechanism(mechanism_id, note=body.note if body else "", home=site.home)
+    return jobs.reject_mechanism(
+        mechanism_id, note=body.note if body else "", home=site.home, progress=site.progress
+    )
 
 
 @router.patch("/mechanisms/{mechanism_id}")
 def edit_mechanism(site: CurrentSite, mechanism_id: MechanismId, edit: MechanismEdit) -> Correction:
     """Change the parts given, each as words of the abstract or as a span. An empty string clears one."""
-    return jobs.edit_mechanism(mechanism_id, **dict(edit), home=site.home)
+    return jobs.edit_mechanism(mechanism_id, **dict(edit), home=site.home, progress=site.progress)
 
 
 @router.post("/paper/mechanisms")
 def add_mechanism(site: CurrentSite, paper_id: PaperId, new: NewMechanism) -> Correction:
     """Add a claim that the models missed. Each part is words of the abstract, or a span."""
-    return jobs.add_mechanism(paper_id, **dict(new), home=site.home)
+    return jobs.add_mechanism(paper_id, **dict(new), home=site.home, progress=site.progress)
 
 
 @router.patch("/paper/tasks")
 def set_tasks(site: CurrentSite, paper_id: PaperId, edit: TaskEdit) -> Correction:
     """Replace, add or remove a paper's tasks."""
-    return jobs.set_tasks(paper_id, **dict(edit), home=site.home)
+    return jobs.set_tasks(paper_id, **dict(edit), home=site.home, progress=site.progress)
 
 
 @router.get("/corrections")
@@ -89,4 +91,4 @@ def undo_correction(
     site: CurrentSite, correction_id: Annotated[int, Path(description="The correction's id.")]
 ) -> Correction:
     """Take a correction back, and return it."""
-    return jobs.undo_correction(correction_id, home=site.home)
+    return jobs.undo_correction(correction_id, home=site.home, progress=site.progress)

@@ -12,6 +12,7 @@ from urllib.parse import urlencode
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from kg.wording import counted
 from kgctl.web import graph_layout, highlight, map_layout
 from queries.operation_map import OperationMap
 from queries.overview import Overview
@@ -40,10 +41,6 @@ def _percent(part: int, whole: int) -> str:
     return f"{part / whole:.0%}" if whole else "–"
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def _cut(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1].rstrip() + "…"
 
@@ -65,7 +62,7 @@ def _environment() -> Environment:
     environment.filters.update(
         number="{:,}".format,
         percent=_percent,
-        counted=_counted,
+        counted=counted,
         cut=_cut,
         lines=_lines,
         web_url=web_url,

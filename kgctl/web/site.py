@@ -31,6 +31,7 @@ class NotFound(InputError):
 class Site:
     def __init__(self, home: Home = None, progress: Progress = SILENT) -> None:
         self.home = resolve_home(home)
+        self.progress = progress
         self.searcher = Searcher(self.home, progress=progress)
         self._overview_at = lru_cache(1)(lambda store_id, revision: overview(home=self.home))
         self._map_of = lru_cache(1)(map_operations)

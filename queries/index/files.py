@@ -2,13 +2,14 @@
 
 import json
 import time
-import uuid
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from kg.files import PARTIAL_SUFFIX, replacing
 
 Arrays = Mapping[str, NDArray[Any]]
 
@@ -17,17 +18,12 @@ _ABANDONED_SECONDS = 3600
 
 def write_file(path: Path, header: Mapping[str, Any], arrays: Arrays) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    for left in path.parent.glob("*.partial"):  # by a process that was killed
+    for left in path.parent.glob(f"*{PARTIAL_SUFFIX}"):  # by a process that was killed
         if time.time() - left.stat().st_mtime > _ABANDONED_SECONDS:
             left.unlink(missing_ok=True)
-    partial = path.with_name(f"{uuid.uuid4().hex}.partial")
     contents: dict[str, Any] = {"header": np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays}
-    try:
-        with partial.open("wb") as file:
-            np.savez(file, **contents)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    with replacing(path) as partial, partial.open("wb") as file:
+        np.savez(file, **contents)
 
 
 def read_file(path: Path, version: str) -> tuple[dict[str, Any], Arrays] | None:

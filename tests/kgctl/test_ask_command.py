@@ -67,8 +67,10 @@ def test_cypher(graph):
     text = run(graph, "ask", "--effect", "word error rate", "--year", "2021", "--cypher")
     assert text.startswith("MATCH") and "IN ['WER']" in text and "2021 <= paper.year" in text
     assert "m.id IN [" in run(graph, "ask", "--operation", "distillation", "--cypher")
-    refused = kgctl("ask", "--task", "basket weaving", "--cypher", "--home", graph)
-    assert (refused.returncode, refused.stdout) == (1, "") and "Unknown task" in refused.stderr
+    empty = kgctl("ask", "--task", "basket weaving", "--cypher", "--home", graph)
+    assert (empty.returncode, empty.stdout) == (0, "") and "Unknown task" in empty.stderr
+    answer = json.loads(run(graph, "ask", "--task", "basket weaving", "--cypher", "--format", "json"))
+    assert (answer["hits"], answer["cypher"]) == ([], None)
 
 
 def test_tasks(graph):

@@ -18,7 +18,8 @@ ROOT = Path(__file__).parents[2]
 XML = """<collection id="2021.invented"><volume id="1"><meta><year>2021</year></meta>
 <paper id="1"><title>Lexicon Dropout for Neural Machine Translation</title>
 <abstract>We propose lexicon dropout, a regulariser for neural machine translation.
-On WMT14, our method improves <fixed-case>BLEU</fixed-case> by <tex-math>1.4</tex-math> points.</abstract></paper>
+On WMT14, our method improves <fixed-case>BLEU</fixed-case> by <tex-math>1.4</tex-math> points.</abstract>
+</paper>
 <paper id="2"><title>A Corpus of Harbour Radio</title>
 <abstract>We describe a corpus of messages between ships, and discuss what makes it hard.</abstract></paper>
 </volume></collection>"""

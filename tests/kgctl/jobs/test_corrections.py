@@ -147,6 +147,13 @@ def test_tasks_are_named_as_in_the_hierarchy_and_outlive_the_models(home):
     assert tasks(home) == ["Question Answering"]
 
 
+def test_corrected_tasks_keep_their_order(home):
+    set_tasks("p", ["Question Answering", "Machine Translation"], home=home)
+    set_tasks("p", add=["Dependency Parsing"], home=home)
+    names = [task.name for task in show_paper("p", home=home).tasks]
+    assert names == ["Question Answering", "Machine Translation", "Dependency Parsing"]
+
+
 def test_each_correction_and_undo_marks_its_paper_for_the_projections(home):
     for change in (lambda: add_mechanism("p", **MEMORY, home=home), lambda: undo_correction(home=home)):
         with open_store(home) as store:
