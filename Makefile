@@ -1,5 +1,5 @@
 PYTHON ?= python3
-# The FAISS build: cpu or gpu. The two can't be installed together.
+# The FAISS build: cpu or gpu. The two can't be installed together, so delete .venv to change it.
 FAISS ?= cpu
 BIN := .venv/bin
 
@@ -24,7 +24,7 @@ wheel-check: .venv/installed-dev
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "kgctl needs Python 3.11 or later: run make PYTHON=python3.11")'
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
 
 .venv/installed: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --editable '.[$(FAISS)]'

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 MODEL_NAMES = ("detector", "extractor", "confidence", "tasks")
 # Below this the extractor is not asked. Above it, the detector's doubt only lowers the confidence.
 DETECTOR_GATE = 0.2
+# Raise this when a change to the code alters the output of the same weights: ingests then read again.
+_INFERENCE_VERSION = 1
 
 
 class Extractors:
@@ -35,7 +37,7 @@ class Extractors:
 
     @cached_property
     def version(self) -> str:
-        return fingerprint(map(self.weights, MODEL_NAMES))
+        return f"{_INFERENCE_VERSION}-{fingerprint(map(self.weights, MODEL_NAMES))}"
 
     @cached_property
     def device(self) -> "torch.device":

@@ -8,7 +8,7 @@ from hypothesis import settings
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
 
-SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+SHARED_DATA = Path(os.environ.get("KGCTL_TEST_DATA") or Path(__file__).resolve().parents[2] / "shared/data")
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -34,5 +34,5 @@ def home(tmp_path):
 @pytest.fixture(scope="session")
 def shared_data():
     if not SHARED_DATA.is_dir():
-        pytest.skip("needs the public data sets in ../shared/data")
+        pytest.skip("needs the public data sets: name their folder in KGCTL_TEST_DATA")
     return SHARED_DATA

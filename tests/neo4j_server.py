@@ -4,6 +4,7 @@
 """
 
 import os
+import re
 import secrets
 import shutil
 import signal
@@ -22,6 +23,7 @@ from kg.neo4j.settings import Neo4jSettings
 
 VERSION = "5.26.30"
 LIGHT_JVM = ("-Xmx512m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
+_OLDEST_JAVA = 17
 _START_SECONDS = 300
 _POM = f"""<project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
@@ -48,7 +50,14 @@ _SETTINGS = {
 
 
 def missing_tools():
-    return [tool for tool in ("java", "mvn") if not shutil.which(tool)]
+    missing = [tool for tool in ("java", "mvn") if not shutil.which(tool)]
+    if "java" not in missing:
+        said = subprocess.run(["java", "-version"], capture_output=True, text=True).stderr
+        found = re.search(r'version "(?:1\.)?([0-9]+)', said)  # Java 8 calls itself 1.8
+        if not found or int(found[1]) < _OLDEST_JAVA:
+            reason = f"is version {found[1]}" if found else "tells no version"
+            missing.append(f"Java {_OLDEST_JAVA} or later (the java on PATH {reason})")
+    return missing
 
 
 def settings_from_environment():
