@@ -1,6 +1,6 @@
 """A frozen backbone with low-rank adapters and a head. Only what training adds is saved."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Self
 
@@ -21,7 +21,44 @@ WINDOW = 512
 _PAD_TO_MULTIPLE = 16
 
 
-class AdaptedModel(nn.Module):
+class TrainedModel(nn.Module):
+    """A pretrained model of which some parameters are trained and saved."""
+
+    @property
+    def device(self) -> torch.device:
+        return next(self.parameters()).device
+
+    def trained_parameters(self) -> dict[str, nn.Parameter]:
+        return {name: value for name, value in self.named_parameters() if value.requires_grad}
+
+    def mixed_precision(self) -> torch.autocast:
+        return torch.autocast(self.device.type, torch.bfloat16, has_fast_bfloat16(self.device))
+
+    def prepare_for_training(self) -> None:
+        self.train()
+
+    def saved_parameters(self) -> dict[str, nn.Parameter]:
+        return self.trained_parameters()
+
+    def save(self, weights: Path, card: Card) -> None:
+        halved = {name: value.detach().half().cpu() for name, value in self.saved_parameters().items()}
+        save_file(halved, weights)
+        write_card(weights, card)
+
+    def restore(self, weights: Path, names: Collection[str] | None = None) -> None:
+        """`names` are the tensors expected, where the file holds only some of this model's."""
+        try:
+            saved = load_file(weights)
+            if saved.keys() != set(self.saved_parameters() if names is None else names):
+                raise RuntimeError("its tensors are not those of this model")
+            self.load_state_dict(saved, strict=False)
+        except (SafetensorError, RuntimeError) as error:
+            raise ModelError(
+                f"Can't use {weights}: {str(error).splitlines()[0]}.", "Train or install the model again."
+            ) from error
+
+
+class AdaptedModel(TrainedModel):
     def __init__(self, backbone: str, rank: int) -> None:
         super().__init__()
         model, tokenizer = load_backbone(backbone)
@@ -36,21 +73,11 @@ class AdaptedModel(nn.Module):
         self._merge_adapters = adapters.merge_and_unload
         self.backbone = model
 
-    @property
-    def device(self) -> torch.device:
-        return next(self.parameters()).device
-
     def inputs(self, passages: Sequence[Passage]) -> tuple[torch.Tensor, torch.Tensor]:
         """Padded token ids and their mask."""
         rows = [self.tokenizer.token_ids(passage) for passage in passages]
         tokens = padded(rows, self.device, self.tokenizer.padding, _PAD_TO_MULTIPLE)
         return tokens, padded([[1] * len(row) for row in rows], self.device, 0, _PAD_TO_MULTIPLE)
-
-    def trained_parameters(self) -> dict[str, nn.Parameter]:
-        return {name: value for name, value in self.named_parameters() if value.requires_grad}
-
-    def mixed_precision(self) -> torch.autocast:
-        return torch.autocast(self.device.type, torch.bfloat16, has_fast_bfloat16(self.device))
 
     def prepare_for_training(self) -> None:
         if has_fast_bfloat16(self.device):
@@ -60,22 +87,6 @@ class AdaptedModel(nn.Module):
                     layer.get_base_layer().to(torch.bfloat16)
                     layer.cast_input_dtype_enabled = False
         self.train()
-
-    def save(self, weights: Path, card: Card) -> None:
-        halved = {name: value.detach().half().cpu() for name, value in self.trained_parameters().items()}
-        save_file(halved, weights)
-        write_card(weights, card)
-
-    def restore(self, weights: Path) -> None:
-        try:
-            saved = load_file(weights)
-            if saved.keys() != self.trained_parameters().keys():
-                raise RuntimeError("its tensors are not those of this model")
-            self.load_state_dict(saved, strict=False)
-        except (SafetensorError, RuntimeError) as error:
-            raise ModelError(
-                f"Can't use {weights}: {str(error).splitlines()[0]}.", "Train or install the model again."
-            ) from error
 
     @classmethod
     def load(cls, weights: Path, device: torch.device) -> Self:

@@ -3,14 +3,14 @@
 import random
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 import torch
 from transformers import get_linear_schedule_with_warmup
 
-from extractors.adapted import AdaptedModel
-from extractors.recipes import Recipe
+from extractors.adapted import TrainedModel
 from extractors.words import Passage
 from kg.errors import InputError
 from kg.progress import Progress
@@ -21,6 +21,25 @@ Example = TypeVar("Example")
 _SECONDS_BETWEEN_CHECKPOINTS = 120
 _WARM_UP_SHARE = 0.06
 _BATCHES_SORTED_TOGETHER = 16
+
+
+class Schedule(Protocol):
+    """What the loop reads of a recipe."""
+
+    @property
+    def rate(self) -> float: ...
+
+    @property
+    def seed(self) -> int: ...
+
+
+@dataclass
+class Fitted:
+    """What a run has spent, over all its resumptions, and the step whose weights it keeps."""
+
+    seconds: float = 0.0  # in training steps, without scoring and saving
+    best_step: int | None = None
+    best_score: float | None = None
 
 
 def thinned(passage: Passage, labels: Sequence[Span], share: float, rng: random.Random) -> Passage:
@@ -47,22 +66,29 @@ def shuffled_batches(
 
 
 def fit(
-    model: AdaptedModel,
+    model: TrainedModel,
     epochs: Sequence[Sequence[Sequence[Example]]],
     loss: Callable[[Sequence[Example]], torch.Tensor],
-    recipe: Recipe,
+    recipe: Schedule,
     *,
     checkpoint: Path,
     data: object,
     progress: Progress,
-) -> None:
-    """Train on each epoch's batches. A checkpoint is resumed only with the same recipe and data."""
+    warm_up_share: float = _WARM_UP_SHARE,
+    score: Callable[[], float] | None = None,
+    epoch_name: str = "Epoch",
+) -> Fitted:
+    """Train on each epoch's batches. A checkpoint is resumed only with the same recipe and data.
+
+    `score`, if given, is called after each epoch, and the model ends with the weights that scored highest.
+    """
     run_id = text_hash(repr(recipe), repr(data))
     parameters = model.trained_parameters()
     total = sum(map(len, epochs))
     optimizer = torch.optim.AdamW(parameters.values(), lr=recipe.rate, fused=True)
-    decay = get_linear_schedule_with_warmup(optimizer, int(total * _WARM_UP_SHARE) + 1, total + 1)
-    done = 0
+    decay = get_linear_schedule_with_warmup(optimizer, int(total * warm_up_share) + 1, total + 1)
+    done, fitted = 0, Fitted()
+    best: dict[str, torch.Tensor] = {}
     if checkpoint.exists():
         state = torch.load(checkpoint, map_location=model.device, weights_only=True)
         if state["run_id"] != run_id:
@@ -73,13 +99,13 @@ def fit(
         model.load_state_dict(state["parameters"], strict=False)
         optimizer.load_state_dict(state["optimizer"])
         decay.load_state_dict(state["decay"])
-        done = state["step"]
+        done, fitted, best = state["step"], Fitted(**state.get("fitted", {})), state.get("best", {})
         progress.note(f"Resuming at step {done} of {total}.")
 
     def save(step: int) -> None:
         state = {"optimizer": optimizer.state_dict(), "decay": decay.state_dict(), "parameters": parameters}
         partial = checkpoint.with_suffix(".partial")
-        torch.save(state | {"run_id": run_id, "step": step}, partial)
+        torch.save(state | {"run_id": run_id, "step": step, "fitted": asdict(fitted), "best": best}, partial)
         partial.replace(checkpoint)
 
     model.prepare_for_training()
@@ -91,6 +117,7 @@ def fit(
                 step += 1
                 if step <= done:
                     continue
+                started = time.monotonic()
                 torch.manual_seed(recipe.seed * 1_000_003 + step)
                 with model.mixed_precision():
                     value = loss(batch)
@@ -100,10 +127,26 @@ def fit(
                 decay.step()
                 optimizer.zero_grad()
                 losses.append(value.item())
-                if time.monotonic() - saved_at > _SECONDS_BETWEEN_CHECKPOINTS or batch is batches[-1]:
+                fitted.seconds += time.monotonic() - started
+                # An epoch's last step is saved below, with its score.
+                if time.monotonic() - saved_at > _SECONDS_BETWEEN_CHECKPOINTS and batch is not batches[-1]:
                     save(step)
                     saved_at = time.monotonic()
                 advance(1)
-            if losses:
-                progress.note(f"Epoch {number} of {len(epochs)}: loss {sum(losses) / len(losses):.3f}")
+            if not losses:
+                continue
+            summary = f"{epoch_name} {number} of {len(epochs)}: loss {sum(losses) / len(losses):.3f}"
+            if score:
+                model.eval()
+                reached = score()
+                model.train()
+                summary += f", dev score {reached:.1f}"
+                if fitted.best_score is None or reached >= fitted.best_score:
+                    fitted.best_step, fitted.best_score = step, reached
+                    best = {name: value.detach().clone() for name, value in parameters.items()}
+            save(step)
+            saved_at = time.monotonic()
+            progress.note(summary)
+    model.load_state_dict(best, strict=False)
     model.eval()
+    return fitted

@@ -11,6 +11,7 @@ from kgctl.cli import (
     ask,
     corrections,
     demo,
+    events,
     explain,
     export,
     graph,
@@ -31,7 +32,20 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (demo, ingest, ask, explain, serve, export, corrections, graph, status, models, task_model):
+for module in (
+    demo,
+    ingest,
+    ask,
+    explain,
+    events,
+    serve,
+    export,
+    corrections,
+    graph,
+    status,
+    models,
+    task_model,
+):
     app.add_typer(module.app)
 app.add_typer(training.train, name="train")
 app.add_typer(training.evaluate, name="eval")

@@ -1,0 +1,106 @@
+"""What APE puts into BART's layers: the prefix, the adapter and an output layer that copies."""
+
+from typing import Any, Self
+
+import torch
+from torch import nn
+from torch.nn import functional
+
+_PREFIX_SCALE = 0.1
+
+
+class PrefixedAttention(nn.Module):
+    """Self-attention over [P; H]. The outputs at P are dropped, so P gives only keys and values."""
+
+    def __init__(self, attention: Any, length: int) -> None:
+        super().__init__()
+        self.base = attention
+        self.prefix = nn.Parameter(torch.randn(length, attention.embed_dim) * _PREFIX_SCALE)
+        self._projected: tuple[torch.Tensor, torch.Tensor] | None = None
+
+    def train(self, mode: bool = True) -> Self:
+        self._projected = None
+        return super().train(mode)
+
+    def _heads(self, states: torch.Tensor) -> torch.Tensor:
+        return states.view(*states.shape[:2], -1, self.base.head_dim).transpose(1, 2)
+
+    def _keys_and_values(self, states: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+        return self._heads(self.base.k_proj(states)), self._heads(self.base.v_proj(states))
+
+    def _projected_prefix(self) -> tuple[torch.Tensor, torch.Tensor]:
+        if self.training or torch.is_grad_enabled():
+            return self._keys_and_values(self.prefix[None])
+        self._projected = self._projected or self._keys_and_values(self.prefix[None])
+        return self._projected
+
+    def forward(
+        self, states: torch.Tensor, attention_mask: torch.Tensor | None = None, cache: Any = None, **_: Any
+    ) -> tuple[torch.Tensor, None]:
+        rows, length = states.shape[:2]
+        keys, values = self._keys_and_values(states)
+        if cache is not None:
+            # The prefix stays out of the cache, whose length gives the decoder its positions.
+            keys, values = cache.self_attention_cache.update(keys, values, self.base.layer_idx)
+        if attention_mask is None and self.base.is_causal and length > 1:
+            everything = states.new_ones(length, keys.shape[2], dtype=torch.bool)
+            attention_mask = everything.tril(keys.shape[2] - length)
+        if attention_mask is not None:
+            attention_mask = functional.pad(attention_mask, (len(self.prefix), 0), value=True)
+        keys, values = (
+            torch.cat([prefix.expand(rows, -1, -1, -1), own], 2)
+            for prefix, own in zip(self._projected_prefix(), (keys, values), strict=True)
+        )
+        queries = self._heads(self.base.q_proj(states))
+        attended = functional.scaled_dot_product_attention(queries, keys, values, attention_mask)
+        return self.base.out_proj(attended.transpose(1, 2).reshape(rows, length, -1)), None
+
+
+class AdaptedFeedForward(nn.Module):
+    """FFN(H) + W_up act(W_down H). W_up starts at zero, so a new adapter changes nothing."""
+
+    def __init__(self, layer: Any, width: int) -> None:
+        super().__init__()
+        self.base = nn.Sequential(layer.fc1, layer.activation_fn, layer.fc2)
+        self.adapter = None
+        if width:
+            up = nn.Linear(width, layer.embed_dim, bias=False)
+            nn.init.zeros_(up.weight)
+            self.adapter = nn.Sequential(nn.Linear(layer.embed_dim, width, bias=False), nn.ReLU(), up)
+
+    def forward(self, states: torch.Tensor) -> torch.Tensor:
+        output: torch.Tensor = self.base(states)
+        return output if self.adapter is None else output + self.adapter(states)
+
+
+def extend_layer(layer: Any, prefix_length: int, adapter_width: int) -> None:
+    """A size of zero leaves that part out. BART's own parameters get the same names either way."""
+    layer.self_attn = PrefixedAttention(layer.self_attn, prefix_length)
+    layer.fc1 = AdaptedFeedForward(layer, adapter_width)
+    layer.activation_fn = layer.fc2 = nn.Identity()
+
+
+class CopyHead(nn.Module):
+    """BART's output layer over each row's own hundred or so tokens, not all 50,000."""
+
+    def __init__(self, vocabulary_size: int) -> None:
+        super().__init__()
+        self._vocabulary_size = vocabulary_size
+
+    def allow(self, tokens: torch.Tensor, embeddings: torch.Tensor, padding: int) -> None:
+        self._tokens, self._embeddings, self._unused = (
+            tokens[:, None],
+            embeddings.mT,
+            (tokens == padding)[:, None],
+        )
+
+    def scores(self, states: torch.Tensor) -> torch.Tensor:
+        """By row, position and allowed token. Logits are too large for bfloat16's three digits."""
+        with torch.autocast(states.device.type, enabled=False):
+            return (states.float() @ self._embeddings).masked_fill(self._unused, -torch.inf)
+
+    def forward(self, states: torch.Tensor) -> torch.Tensor:
+        """The scores in their places in the vocabulary, for `generate`. A row's beams are neighbours."""
+        scores = self.scores(states.reshape(len(self._tokens), -1, states.shape[-1]))
+        logits = scores.new_full((*scores.shape[:2], self._vocabulary_size), -torch.inf)
+        return logits.scatter_(2, self._tokens.expand_as(scores), scores).view(*states.shape[:2], -1)

@@ -1,0 +1,167 @@
+"""BART with APE's prefix, adapter and type tokens."""
+
+import re
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import torch
+from torch import nn
+from torch.nn import functional
+from transformers import AutoConfig, AutoTokenizer, BartForConditionalGeneration, GenerationConfig
+
+from extractors.adapted import TrainedModel
+from extractors.ape.events import Argument
+from extractors.ape.layers import CopyHead, extend_layer
+from extractors.ape.prompts import Prompt
+from extractors.ape.recipe import Part
+from extractors.ape.roles import EntityType
+from extractors.ape.tokens import Example, PromptTokenizer
+from extractors.runtime import batches_by_length, from_hub, has_fast_bfloat16, padded
+from kg.errors import ModelError
+from kg.progress import SILENT, Progress
+
+PREFIX_LENGTH = 70
+_LONGEST_ANSWER = 100
+_TOKENS_IN_A_BATCH = 4096
+# Few distinct shapes keep the CPU's kernel cache small and warm.
+_SOURCE_MULTIPLE, _TARGET_MULTIPLE = 16, 8
+_IGNORED = -100
+_TYPE_TOKENS = "type_tokens"
+
+
+def _load_bart(name: str, dropout: float) -> Any:
+    config = from_hub(AutoConfig.from_pretrained, name)
+    if config.model_type != "bart":
+        raise ModelError(f"{name} is not a BART model.", "Use facebook/bart-base or facebook/bart-large.")
+    config.dropout, config.attention_dropout, config.activation_dropout = dropout, 0.0, 0.0
+    load = BartForConditionalGeneration.from_pretrained
+    return from_hub(load, name, config=config, dtype=torch.float32, attn_implementation="sdpa")
+
+
+def _adapter_width(model_width: int) -> int:
+    """The paper's 512 for BART-base and 768 for BART-large."""
+    return {768: 512, 1024: 768}.get(model_width, model_width // 2)
+
+
+def part_of(parameter_name: str) -> Part | None:
+    """None for the type tokens, which the first phase trains beside any part."""
+    if parameter_name == _TYPE_TOKENS:
+        return None
+    if parameter_name.endswith(".prefix"):
+        return Part.PREFIX
+    return Part.ADAPTER if ".adapter." in parameter_name else Part.BART
+
+
+class Ape(TrainedModel):
+    def __init__(self, backbone: str, parts: Collection[Part], dropout: float = 0.0) -> None:
+        """`parts` are those that differ from the pretrained backbone, and so are saved."""
+        super().__init__()
+        self.parts = frozenset(parts)
+        self.bart = _load_bart(backbone, dropout)
+        config = self.bart.config
+        self.tokenizer = PromptTokenizer(from_hub(AutoTokenizer.from_pretrained, backbone), config)
+        prefix_length = PREFIX_LENGTH if Part.PREFIX in parts else 0
+        adapter_width = _adapter_width(config.d_model) if Part.ADAPTER in parts else 0
+        for layer in (*self.bart.model.encoder.layers, *self.bart.model.decoder.layers):
+            extend_layer(layer, prefix_length, adapter_width)
+        self.bart.lm_head = CopyHead(config.vocab_size)
+        self.bart.final_logits_bias.zero_()
+        # The checkpoint's own settings are for summaries: they forbid repeating "none at none".
+        self.bart.generation_config = GenerationConfig(
+            decoder_start_token_id=config.decoder_start_token_id,
+            eos_token_id=self.tokenizer.end,
+            pad_token_id=self.tokenizer.padding,
+        )
+        self.type_tokens = nn.Parameter(self._first_type_tokens())
+        self.requires_grad_(False).eval()
+
+    def _first_type_tokens(self) -> torch.Tensor:
+        """Each starts as <mask>, which BART already fills with text, leaning towards its type's name."""
+        table = self.bart.model.shared.weight.detach()
+        names = [self.tokenizer.ids(re.findall(r"\w+", each.value)) for each in EntityType]
+        return torch.stack([table[self.tokenizer.mask] + table[name].mean(0) / 2 for name in names])
+
+    def parameters_of(self, parts: Collection[Part]) -> dict[str, nn.Parameter]:
+        """Those of some parts, and the type tokens."""
+        named = self.named_parameters()
+        return {name: value for name, value in named if part_of(name) in {None, *parts} and value.numel()}
+
+    def saved_parameters(self) -> dict[str, nn.Parameter]:
+        return self.parameters_of(self.parts)
+
+    def tune(self, part: Part, *, type_tokens: bool) -> None:
+        for name, value in self.saved_parameters().items():
+            value.requires_grad_(type_tokens if name == _TYPE_TOKENS else part_of(name) is part)
+
+    def _halve_layers(self, except_parts: Collection[Part]) -> None:
+        """Saves converting their weights at every step."""
+        if has_fast_bfloat16(self.device):
+            for name, layer in self.named_modules():
+                if isinstance(layer, nn.Linear) and part_of(f"{name}.weight") not in except_parts:
+                    layer.to(torch.bfloat16)
+
+    def prepare_for_training(self) -> None:
+        self._halve_layers(except_parts=self.parts)
+        self.train()
+
+    def prepare_for_inference(self) -> None:
+        self._halve_layers(except_parts=())
+        self.eval()
+
+    def _encode(self, sources: Sequence[Sequence[int]]) -> tuple[dict[str, Any], list[list[int]]]:
+        """What the decoder needs of the sources, and the tokens that each one's answer may use."""
+        tokenizer, embed = self.tokenizer, self.bart.model.shared
+        tokens = padded(sources, self.device, tokenizer.padding, _SOURCE_MULTIPLE)
+        types = tokens - tokenizer.first_type
+        embedded = torch.where(
+            types[..., None] >= 0,
+            functional.embedding(types.clamp(min=0), self.type_tokens) * embed.embed_scale,
+            embed(tokens.clamp(max=tokenizer.first_type - 1)),
+        )
+        mask = (tokens != tokenizer.padding).long()
+        allowed = [tokenizer.allowed(source) for source in sources]
+        choices = padded(allowed, self.device, tokenizer.padding)
+        self.bart.lm_head.allow(choices, functional.embedding(choices, embed.weight), tokenizer.padding)
+        encoded = self.bart.model.encoder(inputs_embeds=embedded, attention_mask=mask)
+        return {"encoder_outputs": encoded, "attention_mask": mask}, allowed
+
+    def loss(self, batch: Sequence[Example]) -> torch.Tensor:
+        encoded, allowed = self._encode([example.source for example in batch])
+        start = self.tokenizer.answer_start
+        given = [[*start, *example.target[:-1]] for example in batch]
+        wanted = [
+            [_IGNORED] * (len(start) - 1) + [choices.index(token) for token in example.target]
+            for example, choices in zip(batch, allowed, strict=True)
+        ]
+        inputs = padded(given, self.device, self.tokenizer.padding, _TARGET_MULTIPLE)
+        states = self.bart.model(**encoded, decoder_input_ids=inputs, use_cache=False).last_hidden_state
+        labels = padded(wanted, self.device, _IGNORED, _TARGET_MULTIPLE)
+        scores = self.bart.lm_head.scores(states)
+        return functional.cross_entropy(scores.flatten(0, 1), labels.flatten(), ignore_index=_IGNORED)
+
+    def generate(
+        self, sources: Sequence[Sequence[int]], beams: int = 1, *, cache: bool = True
+    ) -> list[list[str]]:
+        """The words of each source's answer."""
+        with torch.no_grad(), self.mixed_precision():
+            generated = self.bart.generate(
+                **self._encode(sources)[0],
+                decoder_input_ids=padded([self.tokenizer.answer_start] * len(sources), self.device),
+                num_beams=beams,
+                max_new_tokens=_LONGEST_ANSWER,
+                use_cache=cache,
+            )
+        return [self.tokenizer.words(row) for row in generated.tolist()]
+
+    def extract(
+        self, prompts: Sequence[Prompt], beams: int = 1, progress: Progress = SILENT
+    ) -> list[list[Argument]]:
+        sources = [self.tokenizer.source(prompt) for prompt in prompts]
+        found: list[list[Argument]] = [[] for _ in prompts]
+        with progress.stage("Reading", len(prompts), "events") as advance:
+            for batch in batches_by_length([len(source) * beams for source in sources], _TOKENS_IN_A_BATCH):
+                sentences = self.generate([sources[index] for index in batch], beams)
+                for index, sentence in zip(batch, sentences, strict=True):
+                    found[index] = prompts[index].read(sentence)
+                advance(len(batch))
+        return found
