@@ -21,6 +21,9 @@ class Stretch(NamedTuple):
     start: int
     end: int
 
+    def distance(self, other: "Stretch") -> int:
+        return max(self.start - other.end, other.start - self.end)
+
 
 @dataclass(frozen=True, slots=True)
 class Argument:

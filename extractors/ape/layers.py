@@ -23,7 +23,7 @@ class PrefixedAttention(nn.Module):
         return super().train(mode)
 
     def _heads(self, states: torch.Tensor) -> torch.Tensor:
-        return states.view(*states.shape[:2], -1, self.base.head_dim).transpose(1, 2)
+        return torch.unflatten(states, 2, (self.base.num_heads, self.base.head_dim)).transpose(1, 2)
 
     def _keys_and_values(self, states: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         return self._heads(self.base.k_proj(states)), self._heads(self.base.v_proj(states))
@@ -45,14 +45,16 @@ class PrefixedAttention(nn.Module):
         if attention_mask is None and self.base.is_causal and length > 1:
             everything = states.new_ones(length, keys.shape[2], dtype=torch.bool)
             attention_mask = everything.tril(keys.shape[2] - length)
-        if attention_mask is not None:
-            attention_mask = functional.pad(attention_mask, (len(self.prefix), 0), value=True)
         keys, values = (
             torch.cat([prefix.expand(rows, -1, -1, -1), own], 2)
             for prefix, own in zip(self._projected_prefix(), (keys, values), strict=True)
         )
-        queries = self._heads(self.base.q_proj(states))
-        attended = functional.scaled_dot_product_attention(queries, keys, values, attention_mask)
+        # Written out, this trains 2.5 times as fast on a CPU as scaled_dot_product_attention.
+        scores = (self._heads(self.base.q_proj(states)) * self.base.scaling) @ keys.mT
+        if attention_mask is not None:
+            visible = functional.pad(attention_mask, (len(self.prefix), 0), value=True)
+            scores = scores + torch.where(visible, 0.0, -torch.inf).to(scores.dtype)
+        attended = scores.softmax(-1) @ values
         return self.base.out_proj(attended.transpose(1, 2).reshape(rows, length, -1)), None
 
 

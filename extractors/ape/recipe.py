@@ -1,7 +1,10 @@
 """The settings of APE's two training phases. Imports no torch."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from enum import StrEnum
+from typing import Any
+
+from kg.errors import InputError
 
 
 class Phase(StrEnum):
@@ -53,3 +56,50 @@ OVERLAP = ApeRecipe(
 SPECIFIC = ApeRecipe(
     phase=Phase.SPECIFIC, tune=Part.ADAPTER, wording=Wording(), rate=3e-4, steps=1000, check_every=250
 )
+
+
+def _on_a_gpu(recipe: ApeRecipe, rate: float, epochs: int) -> ApeRecipe:
+    """The rates are the paper's. It states no window, batch size or length of training."""
+    wording = replace(recipe.wording, window=250)
+    return replace(
+        recipe,
+        wording=wording,
+        rate=rate,
+        steps=None,
+        epochs=epochs,
+        dropout=0.1,
+        check_every=1000,
+        dev_events=None,
+    )
+
+
+class Preset(StrEnum):
+    CPU = "cpu"
+    PAPER = "paper"
+
+
+_RECIPES = {
+    (Preset.CPU, Phase.OVERLAP): OVERLAP,
+    (Preset.CPU, Phase.SPECIFIC): SPECIFIC,
+    (Preset.PAPER, Phase.OVERLAP): _on_a_gpu(OVERLAP, rate=1e-3, epochs=20),
+    (Preset.PAPER, Phase.SPECIFIC): _on_a_gpu(SPECIFIC, rate=1e-4, epochs=20),
+}
+_BART_RATE = 2e-5
+
+
+def preset_recipe(preset: Preset, phase: Phase, tune: Part | None = None) -> ApeRecipe:
+    """A part keeps its own learning rate in either phase."""
+    recipe = _RECIPES[preset, phase]
+    rates = {each.tune: each.rate for (name, _), each in _RECIPES.items() if name is preset}
+    return replace(recipe, tune=tune, rate=rates.get(tune, _BART_RATE)) if tune else recipe
+
+
+def changed(recipe: ApeRecipe, **options: Any) -> ApeRecipe:
+    """With the options that are not None, whether they belong to the recipe or to its wording."""
+    given = {name: value for name, value in options.items() if value is not None}
+    if {"steps", "epochs"} <= given.keys():
+        raise InputError("Both --steps and --epochs are given.", "Give one of them.")
+    wording = {each.name: given.pop(each.name) for each in fields(Wording) if each.name in given}
+    if given.keys() & {"steps", "epochs"}:
+        recipe = replace(recipe, steps=None, epochs=None)
+    return replace(recipe, wording=replace(recipe.wording, **wording), **given)

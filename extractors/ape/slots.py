@@ -5,13 +5,10 @@ from functools import cache
 
 from extractors.ape.events import Argument, Stretch
 from extractors.ape.templates import EMPTY, JOINER, Template
+from extractors.ape.text import starts
 
 # A slot whose words aren't in the text still shows where its neighbours end.
 _WORTH_OF_UNFOUND = 0.01
-
-
-def _starts(words: Sequence[str], wanted: Sequence[str]) -> list[int]:
-    return [at for at in range(len(words) - len(wanted) + 1) if words[at : at + len(wanted)] == wanted]
 
 
 def _mentions(filling: list[str], context: list[str]) -> Iterator[list[str]]:
@@ -19,7 +16,7 @@ def _mentions(filling: list[str], context: list[str]) -> Iterator[list[str]]:
     start = 0
     while start < len(filling):
         ends = [at for at in range(start + 1, len(filling)) if filling[at] == JOINER] + [len(filling)]
-        end = max((at for at in ends if _starts(context, filling[start:at])), default=ends[0])
+        end = max((at for at in ends if starts(context, filling[start:at])), default=ends[0])
         yield filling[start:end]
         start = end + 1
 
@@ -31,29 +28,32 @@ def _fillings(template: Template, sentence: list[str], context: list[str]) -> tu
     are empty or found in the text.
     """
     phrases = template.phrases
-    places = [_starts(sentence, phrase) for phrase in phrases]
+    places = [starts(sentence, phrase) for phrase in phrases]
     places[0] = places[0] if phrases[0] else [0]
     places[-1] = places[-1] if phrases[-1] else [len(sentence)]
 
     @cache
     def worth(start: int, end: int) -> float:
         filling = sentence[start:end]
-        found = filling == [EMPTY] or all(_starts(context, each) for each in _mentions(filling, context))
+        found = filling == [EMPTY] or all(starts(context, each) for each in _mentions(filling, context))
         return 1.0 if found else _WORTH_OF_UNFOUND
 
     @cache
-    def best(slot: int, position: int) -> tuple[float, tuple[list[str], ...]]:
+    def best(slot: int, position: int, lost: bool) -> tuple[float, tuple[list[str], ...]]:
+        """After a slot that can't be read, the next may start anywhere later."""
         if slot == len(phrases) - 1:
             return 0.0, ()
         cuts = []
-        for start in (at + len(phrases[slot]) for at in places[slot] if at >= position):
+        for start in (
+            at + len(phrases[slot]) for at in places[slot] if at == position or (lost and at > position)
+        ):
             for end in (at for at in places[slot + 1] if at > start):
-                total, later = best(slot + 1, end)
+                total, later = best(slot + 1, end, False)
                 cuts.append((total + worth(start, end), (sentence[start:end], *later)))
-        total, later = best(slot + 1, position)
+        total, later = best(slot + 1, position, True)
         return max([*cuts, (total, ([EMPTY], *later))], key=lambda cut: cut[0])
 
-    return best(0, 0)[1]
+    return best(0, 0, True)[1]
 
 
 def read_slots(
@@ -64,11 +64,7 @@ def read_slots(
     arguments: list[Argument] = []
     for slot, filling in zip(template.slots, _fillings(template, list(sentence), words), strict=True):
         for mention in _mentions(filling, words) if filling != [EMPTY] else ():
-            places = [Argument(slot.role, Stretch(at, at + len(mention))) for at in _starts(words, mention)]
+            places = [Argument(slot.role, Stretch(at, at + len(mention))) for at in starts(words, mention)]
             if unused := [each for each in places if each not in arguments]:
-                arguments.append(min(unused, key=lambda each: _distance(each.words, trigger)))
+                arguments.append(min(unused, key=lambda each: each.words.distance(trigger)))
     return arguments
-
-
-def _distance(one: Stretch, other: Stretch) -> int:
-    return max(one.start - other.end, other.start - one.end)

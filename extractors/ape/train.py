@@ -4,6 +4,7 @@ import random
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 import torch
 
@@ -19,6 +20,8 @@ from extractors.training import fit, shuffled_batches
 from kg.errors import InputError
 from kg.progress import Progress
 
+T = TypeVar("T")
+
 _WARM_UP_SHARE = 0.1
 
 
@@ -32,9 +35,9 @@ class Material:
     score: Callable[[Sequence[Event], Sequence[Sequence[Argument]]], Score] = arg_c
 
 
-def sampled(prompts: Sequence[Prompt], count: int | None, seed: int) -> list[Prompt]:
+def sampled(items: Sequence[T], count: int | None, seed: int) -> list[T]:
     """With one seed, a smaller sample is part of a larger one."""
-    return random.Random(seed).sample(prompts, len(prompts))[:count]
+    return random.Random(seed).sample(items, len(items))[:count]
 
 
 def _rounds(examples: Sequence[Example], recipe: ApeRecipe, rng: random.Random) -> list[list[list[Example]]]:

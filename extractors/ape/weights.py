@@ -24,6 +24,13 @@ class Run:
     seed: int
     kept_step: int
 
+    @property
+    def summary(self) -> str:
+        return (
+            f"{self.steps} steps of {self.batch} in {self.seconds / 60:.1f} min on {self.data},"
+            f" seed {self.seed}, tuned {self.tuned}, kept step {self.kept_step}"
+        )
+
 
 @dataclass(frozen=True, kw_only=True)
 class Weights:

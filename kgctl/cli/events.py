@@ -1,50 +1,147 @@
-"""`train ape`, `eval events` and `events`."""
+"""`events` and `eval events`."""
 
-from dataclasses import replace
+import sys
+from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from statistics import mean
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from extractors.ape.events import Dataset
-from extractors.ape.recipe import OVERLAP
+from extractors.ape.recipe import PAPER_BEAMS
+from kg.errors import InputError
 from kgctl.cli import training
-from kgctl.cli.common import DeviceOption
-from kgctl.cli.training import OutputOption
+from kgctl.cli.common import DeviceOption, Format, FormatOption, print_json
+from kgctl.cli.events_training import DataOption, ape
+from kgctl.cli.training import LabelsOption
+
+if TYPE_CHECKING:
+    from kgctl.jobs.events_evaluation import EventEvaluation
 
 app = typer.Typer()
-ape = typer.Typer(help="Train APE, which finds an event's arguments.", no_args_is_help=True)
 training.train.add_typer(ape, name="ape")
 
+_MOST_BEAMS = 50
 
-@ape.command("prefix")
-def train_prefix(
-    output: OutputOption,
-    data: Annotated[Path, typer.Option(metavar="DIR")],
-    dataset: Annotated[list[Dataset], typer.Option()],
-    steps: Annotated[int, typer.Option(min=1)] = 2000,
-    window: Annotated[int, typer.Option(min=1)] = 60,
-    rate: Annotated[float, typer.Option(min=0)] = OVERLAP.rate,
-    check_every: Annotated[int, typer.Option(min=1)] = OVERLAP.check_every,
-    dev_events: Annotated[int, typer.Option(min=0)] = 200,
-    start_from: Annotated[Path | None, typer.Option(metavar="WEIGHTS")] = None,
+
+def _standard_input() -> str:
+    try:
+        return sys.stdin.buffer.read().decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise InputError("The standard input is not UTF-8 text.", "Save it as UTF-8.") from error
+
+
+@app.command("events")
+def find_arguments(
+    text: Annotated[str, typer.Argument(metavar="TEXT", help="The text, or - for standard input.")],
+    adapter: Annotated[Path, typer.Option(metavar="WEIGHTS", help="From `kgctl train ape adapter`.")],
+    trigger: Annotated[str, typer.Option(metavar="WORDS", help="What states the event in the text.")],
+    template: Annotated[
+        str | None, typer.Option(help='Such as "{attacker} attacked {target} with {tool:object}".')
+    ] = None,
+    event_type: Annotated[str | None, typer.Option("--type", help="Such as Conflict.Attack.")] = None,
+    known: Annotated[
+        list[str] | None, typer.Option(metavar="ROLE=WORDS", help="An argument to start from. Repeatable.")
+    ] = None,
+    beams: Annotated[int, typer.Option(min=1, max=_MOST_BEAMS, help="1 is greedy.")] = PAPER_BEAMS,
     device: DeviceOption = "auto",
+    output_format: FormatOption = Format.TEXT,
 ) -> None:
-    """The first phase: what several datasets share."""
-    from kgctl.cli.terminal import TerminalProgress
-    from kgctl.jobs import events_training
+    """Find an event's arguments in your own text, with a trained APE adapter."""
+    from kgctl.cli.terminal import printable
+    from kgctl.jobs import events
 
-    wording = replace(OVERLAP.wording, window=window)
-    weights = events_training.train_prefix(
-        replace(
-            OVERLAP, steps=steps, wording=wording, rate=rate, check_every=check_every, dev_events=dev_events
-        ),
-        data=data,
-        datasets=dataset,
-        start_from=start_from,
-        output=output,
-        command=training.command_line(),
+    found = events.find_arguments(
+        _standard_input() if text == "-" else text,
+        adapter=adapter,
+        trigger=trigger,
+        template=template,
+        event_type=event_type,
+        known=known or (),
+        beams=beams,
         device=device,
-        progress=TerminalProgress(),
     )
-    typer.echo(f"Wrote {weights.path}.")
+    if output_format is Format.JSON:
+        print_json([asdict(event) for event in found])
+        return
+    for event in found:
+        typer.echo(printable(f"{event.trigger.text} (at {event.trigger.start})"))
+        for role, spans in event.arguments.items():
+            typer.echo(printable(f"  {role}: {'; '.join(span.text for span in spans) or '-'}"))
+
+
+def _report(result: "EventEvaluation") -> list[str]:
+    decoding = "greedy" if result.beams == 1 else f"{result.beams} beams"
+    width = max(len(score.name) for score in result.scores)
+    return [
+        f"{result.weights} on {result.data}: {result.events} events, {decoding}",
+        *(
+            f"  {each.name:<{width}}  {each.value:5.1f}  ({each.low:.1f} to {each.high:.1f})"
+            for each in result.scores
+        ),
+        f"  {result.out_of_reach} of {result.arguments} arguments are outside the window and count as misses",
+        *(f"  {run.phase}: {run.summary}" for run in result.training),
+    ]
+
+
+def _means(results: Sequence["EventEvaluation"]) -> dict[str, float]:
+    columns = zip(*(result.scores for result in results), strict=True)
+    return {column[0].name: round(mean(score.value for score in column), 1) for column in columns}
+
+
+@training.evaluate.command("events")
+def evaluate_events(
+    adapters: Annotated[
+        list[Path],
+        typer.Argument(metavar="WEIGHTS...", help="From `kgctl train ape`. Several give a mean too."),
+    ],
+    data: DataOption = None,
+    dataset: Annotated[Dataset | None, typer.Option(help="By default the one that was trained on.")] = None,
+    split: Annotated[str, typer.Option(metavar="NAME", help="The split of --data.")] = "dev",
+    labels: LabelsOption = None,
+    limit: Annotated[int | None, typer.Option(min=1, help="Sample so many events, or abstracts.")] = None,
+    beams: Annotated[
+        int | None,
+        typer.Option(min=1, max=_MOST_BEAMS, help=f"By default {PAPER_BEAMS}, or 1 with --labels."),
+    ] = None,
+    record: Annotated[bool, typer.Option("--record", help="Write the scores on the weights' cards.")] = False,
+    device: DeviceOption = "auto",
+    output_format: FormatOption = Format.TEXT,
+) -> None:
+    """Score APE: Arg-I, Arg-C and Head-C on a benchmark, or amounts, baselines and datasets on labels."""
+    if bool(data) == bool(labels):
+        raise InputError(
+            "The options don't name one source of events.", "Give either --data DIR or --labels FILE."
+        )
+    from extractors.cards import record_scores
+    from kgctl.cli.terminal import TerminalProgress, printable
+    from kgctl.jobs.events_evaluation import Scoring
+
+    scoring = Scoring(
+        limit=limit, beams=beams or (1 if labels else PAPER_BEAMS), device=device, progress=TerminalProgress()
+    )
+    results = []
+    for path in adapters:
+        result = (
+            scoring.benchmark(path, data, dataset, split) if data else scoring.results(path, labels or ())
+        )
+        results.append(result)
+        if record:
+            record_scores(
+                Path(result.weights), {f"{result.data}: {each.name}": each.value for each in result.scores}
+            )
+        if output_format is Format.TEXT:
+            typer.echo(printable("\n".join(_report(result))))
+    means = _means(results) if len({result.data for result in results}) == 1 else None
+    if output_format is Format.JSON:
+        print_json({"results": [asdict(result) for result in results], "means": means})
+        return
+    if means and len(results) > 1:
+        typer.echo(
+            f"Mean of {len(results)}: " + ", ".join(f"{name} {value}" for name, value in means.items())
+        )
+    typer.echo("Percentages, with 95% bootstrap intervals over documents.")
+    for note in dict.fromkeys(note for result in results for note in result.notes):
+        typer.echo(note)

@@ -1,0 +1,82 @@
+"""The result event: by how much an operation moves an effect, over what, and on which data."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from extractors.ape.events import RESULTS, Argument, Event
+from extractors.ape.ontology import parse_template
+from extractors.ape.prompts import Prompt
+from extractors.ape.recipe import Phase, Wording
+from extractors.ape.roles import role_types
+from extractors.ape.text import SplitText
+from extractors.ape.weights import Weights
+from kg.errors import InputError
+from kg.progress import SILENT, Progress
+from kg.records import Claim, Prediction
+from kg.sentences import sentences_holding
+
+RESULT_TYPE = "result"
+RESULT_TEMPLATE = parse_template("by {amount} , over {baseline} , on {dataset}", role_types(RESULTS))
+ASKED_ROLES = tuple(slot.role for slot in RESULT_TEMPLATE.slots)
+_KNOWN_ROLES = ("operation", "effect")
+
+
+def _arguments(claim: Claim, roles: Sequence[str], text: SplitText) -> tuple[Argument, ...]:
+    located = {role: text.locate(span) for role in roles if (span := getattr(claim, role))}
+    return tuple(Argument(role, words) for role, words in located.items() if words)
+
+
+def result_prompt(abstract: str, claim: Claim, wording: Wording, paper: str = "") -> tuple[Prompt, SplitText]:
+    """On the evidence sentences alone. The effect stands in for a trigger that is missing."""
+    trigger = claim.trigger or claim.effect
+    text = SplitText.of(abstract, sentences_holding(abstract, claim.operation, claim.effect, trigger))
+    if not (trigger_words := text.locate(trigger)):
+        raise InputError(f"The trigger {trigger.text!r} of {paper or 'a mechanism'} holds no word.")
+    event = Event(
+        dataset=RESULTS,
+        document=paper,
+        type=RESULT_TYPE,
+        words=text.words,
+        trigger=trigger_words,
+        arguments=_arguments(claim, ASKED_ROLES, text),
+        known=_arguments(claim, _KNOWN_ROLES, text),
+    )
+    return Prompt(event, RESULT_TEMPLATE, wording), text
+
+
+def result_prompts(labelled: Sequence[Prediction], wording: Wording) -> list[Prompt]:
+    return [
+        result_prompt(each.paper.abstract, claim, wording, each.paper.id)[0]
+        for each in labelled
+        for claim in each.claims
+    ]
+
+
+class ResultReader:
+    """A trained adapter for the result event."""
+
+    def __init__(self, path: Path, device: torch.device) -> None:
+        self.weights = Weights.at(path, Phase.SPECIFIC)
+        if RESULTS not in self.weights.datasets:
+            raise InputError(
+                f"{self.weights.path} is for {' and '.join(self.weights.datasets)}, not the result event.",
+                "Name an adapter from `kgctl train ape adapter --labels FILE`.",
+            )
+        self._model = self.weights.load(device)
+
+    def fill(
+        self, claims: Sequence[tuple[str, Claim]], beams: int = 1, progress: Progress = SILENT
+    ) -> list[Claim]:
+        """Each claim, given with its abstract, with the amount, baseline and dataset that the model finds."""
+        asked = [result_prompt(abstract, claim, self.weights.wording) for abstract, claim in claims]
+        found = self._model.extract([prompt for prompt, _ in asked], beams, progress)
+        filled = []
+        for (_, claim), (_, text), arguments in zip(claims, asked, found, strict=True):
+            first = {each.role: text.span(each.words) for each in reversed(arguments)}
+            spans: dict[str, Any] = {role: first.get(role) for role in ASKED_ROLES}
+            filled.append(replace(claim, **spans))
+        return filled
