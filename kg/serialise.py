@@ -3,19 +3,34 @@
 from collections.abc import Mapping
 from typing import Any
 
+from kg.amounts import Amount, read_amount
 from kg.records import Claim, Direction, Extraction, Mechanism, Span
 
 Json = dict[str, Any]
 
 OPTIONAL_SPANS = ("trigger", "amount", "baseline", "dataset")
 SPANS = ("operation", "effect", *OPTIONAL_SPANS)
+_AMOUNT_KEYS = ("value", "numbers", "shape", "unit", "bound", "kind", "scale")
+AMOUNT_COLUMNS = tuple(f"amount_{key}" for key in _AMOUNT_KEYS)
 
 
 def span_json(span: Span | None) -> Json | None:
     return {"text": span.text, "start": span.start, "end": span.end} if span else None
 
 
-def mechanism_json(mechanism: Mechanism) -> Json:
+def amount_json(amount: Amount | None) -> Json | None:
+    if amount is None:
+        return None
+    return {name: getattr(amount, name) for name in _AMOUNT_KEYS} | {"numbers": list(amount.numbers)}
+
+
+def amount_columns(abstract: str, claim: Claim) -> Json:
+    """The parsed amount as flat values, for tables and graphs. Every key is always there."""
+    parsed = amount_json(read_amount(abstract, claim)) or {}
+    return dict(zip(AMOUNT_COLUMNS, map(parsed.get, _AMOUNT_KEYS), strict=True))
+
+
+def mechanism_json(abstract: str, mechanism: Mechanism) -> Json:
     return {
         "id": mechanism.id,
         "operation": span_json(mechanism.operation),
@@ -25,6 +40,7 @@ def mechanism_json(mechanism: Mechanism) -> Json:
         "metric": mechanism.metric,
         "outcome": mechanism.outcome.value,
         **{name: span_json(getattr(mechanism, name)) for name in OPTIONAL_SPANS},
+        "parsed_amount": amount_json(read_amount(abstract, mechanism)),
     }
 
 
@@ -38,7 +54,7 @@ def extraction_json(extraction: Extraction) -> Json:
         "year": paper.year,
         "url": paper.url,
         "tasks": [{"name": task.name, "score": task.score} for task in extraction.tasks],
-        "mechanisms": [mechanism_json(mechanism) for mechanism in extraction.mechanisms],
+        "mechanisms": [mechanism_json(paper.abstract, mechanism) for mechanism in extraction.mechanisms],
     }
 
 

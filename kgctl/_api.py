@@ -1,5 +1,6 @@
 """What `import kgctl` exports. Once released, a name and its arguments keep working."""
 
+from kg.amounts import Amount, AmountBound, AmountKind, AmountScale, AmountShape, read_amount
 from kg.corrections import CorrectionKind
 from kg.errors import InputError, KgctlError, ModelError, SourceError, StoreError
 from kg.neo4j.records import CypherResult, GraphError, GraphStatus, SyncReport
@@ -31,6 +32,11 @@ from kgctl.jobs.status import Check, doctor, stats
 from queries.answers import Answer, Completion, Family, Filters, Hit, NoAnswer, Query, Slot, TaskNode
 
 __all__ = [
+    "Amount",
+    "AmountBound",
+    "AmountKind",
+    "AmountScale",
+    "AmountShape",
     "Answer",
     "Check",
     "Completion",
@@ -85,6 +91,7 @@ __all__ = [
     "ingest_semantic_scholar",
     "list_corrections",
     "neo4j_status",
+    "read_amount",
     "reject_mechanism",
     "remove_papers",
     "report",

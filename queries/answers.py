@@ -148,12 +148,12 @@ class TaskNode:
 def hit_json(hit: Hit) -> Json:
     paper = hit.paper
     return {
-        **mechanism_json(hit.mechanism),
+        **mechanism_json(paper.abstract, hit.mechanism),
         "score": hit.score,
         "evidence": hit.evidence,
         "tasks": list(hit.tasks),
         "definition": hit.definition,
-        "other_effects": [mechanism_json(other) for other in hit.other_effects],
+        "other_effects": [mechanism_json(paper.abstract, other) for other in hit.other_effects],
         "paper": {
             "id": paper.id,
             "title": paper.title,

@@ -6,7 +6,7 @@ from kg.records import Direction, Outcome
 
 _ESCAPES = {"\\": "\\\\", "'": "\\'", "\n": "\\n", "\t": "\\t"}
 _RETURN = """RETURN operation.name AS operation, effect.name AS metric, m.direction AS direction,
-       m.outcome AS outcome, m.amount AS amount, m.evidence AS evidence,
+       m.outcome AS outcome, m.amount AS amount, m.amount_kind AS amount_kind, m.evidence AS evidence,
        paper.title AS title, paper.year AS year, paper.url AS url, m.id AS mechanism
 ORDER BY m.outcome = 'unknown', m.confidence DESC, mechanism"""
 

@@ -6,6 +6,7 @@ from kg.neo4j.nodes import Properties
 from kg.neo4j.schema import Label, Link
 from kg.records import Extraction, Mechanism, Paper
 from kg.sentences import evidence
+from kg.serialise import amount_columns
 from kg.store import Store
 from kg.store.extractions import get_extraction
 from kg.store.lookup import collections_of
@@ -61,6 +62,7 @@ class Batch:
             amount=mechanism.amount and mechanism.amount.text,
             baseline=mechanism.baseline and mechanism.baseline.text,
             dataset=mechanism.dataset and mechanism.dataset.text,
+            **amount_columns(paper.abstract, mechanism),
         )
         operation = self._node(Label.OPERATION, mechanism.operation.text, name=mechanism.operation.text)
         effect = self._node(Label.EFFECT, mechanism.metric, name=mechanism.metric)

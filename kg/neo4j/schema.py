@@ -9,7 +9,7 @@ from enum import Enum, StrEnum
 from kg.records import text_hash
 
 # Raise this whenever nodes, relationships or properties change: the next sync then rebuilds the graph.
-LAYOUT_VERSION = 1
+LAYOUT_VERSION = 2
 
 
 class Label(StrEnum):

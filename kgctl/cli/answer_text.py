@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from rich.console import Console
 from rich.text import Text
 
+from kg.amounts import amount_phrase
 from kg.records import Mechanism, Outcome
 from kgctl.cli.terminal import console, printable
 from queries.answers import Answer, Family, Hit, TaskNode
@@ -57,15 +58,17 @@ def _slots(answer: Answer) -> Text:
     return Text("  ·  ").join(parts)
 
 
-def _result(mechanism: Mechanism) -> Text:
+def _result(abstract: str, mechanism: Mechanism) -> Text:
     text = Text(f"{movement(mechanism)} {_plain(mechanism.metric)}", style=_COLOURS[mechanism.outcome])
+    if phrase := amount_phrase(abstract, mechanism):
+        return text.append(f" {phrase}")
     return text.append(f" ({_plain(mechanism.amount.text)})") if mechanism.amount else text
 
 
 def _claim(hit: Hit) -> Text:
     mechanism = hit.mechanism
     label = "no stated change" if movement(mechanism) == "reports" else mechanism.direction
-    parts = [_result(mechanism)]
+    parts = [_result(hit.paper.abstract, mechanism)]
     if mechanism.baseline:
         parts.append(Text(f"against {_plain(mechanism.baseline.text)}"))
     if mechanism.dataset:
@@ -104,9 +107,8 @@ def _print_hit(out: Console, number: int, hit: Hit) -> None:
     _print(out, _claim(hit), indent)
     _print(out, _evidence(hit), indent)
     if hit.other_effects:
-        _print(
-            out, Text.assemble(("Also: ", "dim"), Text("; ").join(map(_result, hit.other_effects))), indent
-        )
+        others = Text("; ").join(_result(hit.paper.abstract, other) for other in hit.other_effects)
+        _print(out, Text.assemble(("Also: ", "dim"), others), indent)
     _print(out, _source(hit), indent)
     _print_link(out, hit, indent)
 

@@ -29,7 +29,9 @@ def ask(
     venue: Annotated[str | None, _text("NAME", "A venue's short name, such as acl.")] = None,
     dataset: Annotated[str | None, _text("NAME", "Only results on this dataset.")] = None,
     min_confidence: Annotated[float, _text("0..1", "Only claims that the extractor is this sure of.")] = 0.0,
-    has_amount: Annotated[bool, typer.Option("--has-amount", help="Only claims that say how much.")] = False,
+    has_amount: Annotated[
+        bool, typer.Option("--with-amount", "--has-amount", help="Only claims that say how much.")
+    ] = False,
     collection: Annotated[str | None, _text("NAME", "Only papers in this collection.")] = None,
     outside_collection: Annotated[str | None, _text("NAME", "Only papers not in this collection.")] = None,
     limit: Annotated[

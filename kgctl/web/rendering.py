@@ -12,6 +12,7 @@ from urllib.parse import urlencode
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from kg.amounts import amount_phrase
 from kg.wording import counted
 from kgctl.web import graph_layout, highlight, map_layout
 from queries.operation_map import OperationMap
@@ -71,6 +72,7 @@ def _environment() -> Environment:
     environment.globals.update(
         link=link,
         movement=movement,
+        amount_phrase=amount_phrase,
         ROLES=highlight.ROLES,
         pieces=highlight.pieces,
         evidence_pieces=highlight.evidence_pieces,

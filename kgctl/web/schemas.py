@@ -2,6 +2,7 @@
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from kg.amounts import AmountBound, AmountKind, AmountScale, AmountShape
 from kg.records import Direction, Outcome, Span, TaskScore
 from queries.answers import NoAnswer
 
@@ -13,6 +14,18 @@ class Failure(BaseModel):
 
 class _Reply(BaseModel):
     model_config = ConfigDict(extra="allow")
+
+
+class ParsedAmount(_Reply):
+    """What an amount's words say. Null is not stated."""
+
+    value: float | None = Field(description="The number, where there is only one.")
+    numbers: list[float]
+    shape: AmountShape
+    unit: str | None
+    bound: AmountBound | None
+    kind: AmountKind | None = Field(description="The size of a change, or the score that was reached.")
+    scale: AmountScale | None
 
 
 class Mechanism(_Reply):
@@ -29,6 +42,7 @@ class Mechanism(_Reply):
     amount: Span | None
     baseline: Span | None
     dataset: Span | None
+    parsed_amount: ParsedAmount | None
 
 
 class Citation(_Reply):

@@ -7,11 +7,13 @@ from kg.attribution import attribution
 from kg.hierarchy import load_hierarchy
 from kg.records import Extraction, Mechanism, text_hash
 from kg.sentences import evidence
-from queries.exports.selection import Selection, one_line, words_of
+from kg.serialise import AMOUNT_COLUMNS
+from queries.exports.selection import Selection, amount_cells, one_line, words_of
 
 _NODE_TEXTS = "kind label paper url credit direction outcome evidence amount baseline dataset"
+_NODE_NUMBERS = {"year": "int", "confidence": "double", "amount_value": "double"}
 _KEYS = {
-    "node": dict.fromkeys(_NODE_TEXTS.split(), "string") | {"year": "int", "confidence": "double"},
+    "node": dict.fromkeys((*_NODE_TEXTS.split(), *AMOUNT_COLUMNS), "string") | _NODE_NUMBERS,
     "edge": dict.fromkeys(("relation", "paper", "mechanism"), "string"),
 }
 
@@ -66,6 +68,7 @@ class _Graph:
             amount=words_of(mechanism.amount),
             baseline=words_of(mechanism.baseline),
             dataset=words_of(mechanism.dataset),
+            **amount_cells(paper.abstract, mechanism),
         )
         self.edge(operation, mechanism.direction.upper(), effect, paper=paper.id, mechanism=mechanism.id)
         self.edge(paper_node, "REPORTS", node)

@@ -40,7 +40,8 @@ def write_latex(selection: Selection, out: TextIO) -> None:
         for entry in entries:
             tasks = ", ".join(task.name for task in entry.extraction.tasks)
             for each in entry.extraction.mechanisms:
-                texts = (each.operation.text, claimed_effect(each), claimed_result(each), tasks)
+                result = claimed_result(entry.extraction.paper.abstract, each)
+                texts = (each.operation.text, claimed_effect(each), result, tasks)
                 # The braces keep a leading [ or * from being read as part of the line break above.
                 cells = " & ".join(f"{{{escape(text)}}}" for text in texts)
                 out.write(f"{cells} & \\cite{{{keys.of(entry.extraction.paper)}}} \\\\[3pt]\n")

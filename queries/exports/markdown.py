@@ -33,7 +33,12 @@ def write_markdown(selection: Selection, out: TextIO) -> None:
             credit = credit or attribution([paper])
             tasks = ", ".join(task.name for task in entry.extraction.tasks)
             for each in entry.extraction.mechanisms:
-                texts = (each.operation.text, claimed_effect(each), claimed_result(each), tasks)
+                texts = (
+                    each.operation.text,
+                    claimed_effect(each),
+                    claimed_result(paper.abstract, each),
+                    tasks,
+                )
                 cells = (*map(_escape, texts), _reference(paper), _escape(evidence(paper.abstract, each)))
                 out.write(f"| {' | '.join(cells)} |\n")
     if credit:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from kg.records import Extraction, Paper, Span, TaskScore
+from kg.records import Claim, Extraction, Paper, Span, TaskScore
+from kg.serialise import Json, amount_columns
 from kg.store import Store
 from kg.store.extractions import all_extractions, get_extraction
 from queries.answers import Answer, Hit
@@ -59,6 +60,12 @@ def one_line(text: str) -> str:
 
 def words_of(span: Span | None) -> str:
     return span.text if span else ""
+
+
+def amount_cells(abstract: str, claim: Claim) -> Json:
+    """The parsed amount for formats that have no lists."""
+    cells = amount_columns(abstract, claim)
+    return cells | {"amount_numbers": "; ".join(f"{each:.12g}" for each in cells["amount_numbers"] or ())}
 
 
 def web_link(paper: Paper) -> str | None:

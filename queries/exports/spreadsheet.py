@@ -6,13 +6,15 @@ from typing import TextIO
 
 from kg.attribution import attribution
 from kg.sentences import evidence
-from queries.exports.selection import Selection, one_line, words_of
+from kg.serialise import AMOUNT_COLUMNS
+from queries.exports.selection import Selection, amount_cells, one_line, words_of
 
 _COLUMNS = (
     *("mechanism_id", "operation", "effect", "direction", "metric", "outcome", "confidence"),
     *("amount", "baseline", "dataset", "tasks", "evidence"),
     *("paper_id", "title", "authors", "year", "published_in", "url", "doi", "citation_key"),
     *("score", "family", "credit"),
+    *AMOUNT_COLUMNS,
 )
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
@@ -44,6 +46,7 @@ def _rows(selection: Selection) -> Iterator[tuple[object, ...]]:
                 *(paper.id, paper.title, "; ".join(paper.authors), paper.year, paper.published_in),
                 *(paper.url, paper.doi, paper.citation_key),
                 *(entry.score, entry.family, attribution([paper])),
+                *amount_cells(paper.abstract, each).values(),
             )
 
 

@@ -147,6 +147,16 @@ def test_a_graph_in_another_layout_is_rebuilt(graph, home, synced):
     graph.assert_equals_store(home)
 
 
+def test_a_graph_from_before_parsed_amounts_gets_them_at_its_next_sync(graph, home, synced):
+    graph.run("MATCH (marker:KgctlSync) SET marker.layout = 1")
+    graph.run("MATCH (m:Mechanism) REMOVE m.amount_value, m.amount_numbers, m.amount_unit, m.amount_kind")
+    sync_neo4j(home=home)
+    assert graph.run(
+        "MATCH (m:Mechanism {amount: '2 points', amount_value: 2.0, amount_numbers: [2.0],"
+        " amount_unit: 'points', amount_kind: 'change'}) WHERE m.amount_bound IS NULL RETURN m.id"
+    )
+
+
 @pytest.mark.parametrize(
     "damage",
     [

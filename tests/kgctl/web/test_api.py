@@ -143,3 +143,12 @@ def test_semantic_scholar_is_credited_only_where_its_papers_show(site):
     assert all("Semantic Scholar" in site.get(path).text for path in shown)
     assert not any("Semantic Scholar" in site.get(path).text for path in ("/?effect=F1", "/paper?id=names"))
     assert all("Papers With Code" in site.get(path).text for path in shown)
+
+
+def test_amounts_are_parsed_in_the_api_and_worded_on_the_pages(site):
+    mechanism = site.get("/api/paper?id=tagged").json()["mechanisms"][0]
+    assert mechanism["parsed_amount"].items() >= {"value": 2.4, "unit": "points", "kind": "change"}.items()
+    for page in ("/?effect=BLEU&has_amount=true", "/paper?id=tagged", "/graph?metric=BLEU"):
+        assert "<dd>by 2.4 points</dd>" in site.get(page).text
+    assert "· by 2.4 points" in site.get("/?effect=latency").text
+    assert "<dd>&lt;i&gt;3&lt;/i&gt;</dd>" in site.get("/paper?id=markup").text

@@ -35,7 +35,7 @@ def test_a_question_by_keyboard_gives_highlighted_claims_and_a_link_to_share(pag
     expect(hit.locator("mark")).to_have_text(
         ["Tagged back-translation", "BLEU", "2.4 points", "a Transformer", "FLORES"]
     )
-    expect(hit.locator("dd")).to_have_text(["2.4 points", "a Transformer", "FLORES"])
+    expect(hit.locator("dd")).to_have_text(["by 2.4 points", "a Transformer", "FLORES"])
     expect(hit).to_contain_text("The authors claim that it improves BLEU.")
     expect(hit.locator(".also .worse")).to_contain_text("increases latency")
     expect(hit.get_by_role("link", name="Open the paper")).to_have_attribute(
