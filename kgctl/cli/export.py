@@ -41,7 +41,9 @@ def export(
     venue: Annotated[str | None, typer.Option(help="A short name, such as acl.")] = None,
     dataset: Annotated[str | None, typer.Option(help="Part of a dataset's name.")] = None,
     min_confidence: Annotated[float, typer.Option(help="From 0 to 1.")] = 0.0,
-    has_amount: Annotated[bool, typer.Option("--has-amount", help="Only claims that say how much.")] = False,
+    has_amount: Annotated[
+        bool, typer.Option("--with-amount", "--has-amount", help="Only claims that say how much.")
+    ] = False,
     collection: Annotated[str | None, typer.Option(help="Only papers in this collection.")] = None,
     outside_collection: Annotated[str | None, typer.Option(help="Only papers outside it.")] = None,
     limit: Annotated[int | None, typer.Option(min=1, help=f"Hits at most. [default: {_USUAL_LIMIT}]")] = None,
