@@ -43,7 +43,9 @@ class Event:
 
     def __post_init__(self) -> None:
         for start, end in (self.trigger, *(each.words for each in self.arguments + self.known)):
-            if not (isinstance(start, int) and isinstance(end, int) and 0 <= start < end <= len(self.words)):
+            if not (isinstance(start, int) and isinstance(end, int)):
+                raise ValueError(f"the offsets {start!r} and {end!r} are not both integers")
+            if not 0 <= start < end <= len(self.words):
                 raise ValueError(f"a span at word {start} is not within the {len(self.words)} words")
 
     def at(self, stretch: Stretch) -> tuple[str, ...]:
