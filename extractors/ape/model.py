@@ -7,7 +7,7 @@ from typing import Any
 import torch
 from torch import nn
 from torch.nn import functional
-from transformers import AutoConfig, AutoTokenizer, BartForConditionalGeneration, GenerationConfig
+from transformers import AutoConfig, BartForConditionalGeneration, GenerationConfig
 
 from extractors.adapted import TrainedModel
 from extractors.ape.events import Argument
@@ -16,7 +16,7 @@ from extractors.ape.prompts import Prompt
 from extractors.ape.recipe import Part
 from extractors.ape.roles import EntityType
 from extractors.ape.tokens import Example, PromptTokenizer
-from extractors.runtime import batches_by_length, from_hub, has_fast_bfloat16, padded
+from extractors.runtime import batches_by_length, from_hub, has_fast_bfloat16, load_tokenizer, padded
 from kg.errors import ModelError
 from kg.progress import SILENT, Progress
 
@@ -59,7 +59,7 @@ class Ape(TrainedModel):
         self.parts = frozenset(parts)
         self.bart = _load_bart(backbone, dropout)
         config = self.bart.config
-        self.tokenizer = PromptTokenizer(from_hub(AutoTokenizer.from_pretrained, backbone), config)
+        self.tokenizer = PromptTokenizer(load_tokenizer(backbone), config)
         prefix_length = PREFIX_LENGTH if Part.PREFIX in parts else 0
         adapter_width = _adapter_width(config.d_model) if Part.ADAPTER in parts else 0
         for layer in (*self.bart.model.encoder.layers, *self.bart.model.decoder.layers):

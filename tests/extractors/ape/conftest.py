@@ -1,9 +1,9 @@
 import pytest
 import torch
-from transformers import AutoTokenizer, BartConfig, BartForConditionalGeneration
+from transformers import BartConfig, BartForConditionalGeneration
 
 from extractors.ape.recipe import DEFAULT_BACKBONE
-from extractors.runtime import from_hub
+from extractors.runtime import load_tokenizer
 from tests.events import write_benchmarks
 
 
@@ -11,7 +11,7 @@ from tests.events import write_benchmarks
 def tiny_bart(tmp_path_factory):
     """A random BART of width 32, with the real tokenizer."""
     folder = tmp_path_factory.mktemp("tiny-bart")
-    tokenizer = from_hub(AutoTokenizer.from_pretrained, DEFAULT_BACKBONE)
+    tokenizer = load_tokenizer(DEFAULT_BACKBONE)
     sizes = {"layers": 2, "attention_heads": 2, "ffn_dim": 32}
     stacks = {f"{stack}_{name}": size for stack in ("encoder", "decoder") for name, size in sizes.items()}
     torch.manual_seed(0)
