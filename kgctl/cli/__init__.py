@@ -3,8 +3,10 @@
 import io
 import os
 import sys
+from typing import Annotated
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 from kg.errors import KgctlError
 from kgctl.cli import (
@@ -52,6 +54,23 @@ app.add_typer(training.evaluate, name="eval")
 app.add_typer(training.data, name="data")
 
 
+_storeless = typer.Typer(add_completion=False)
+
+
+@_storeless.command()
+def _ignore_home(home: Annotated[str, typer.Option(hidden=True, expose_value=False)] = "") -> None:
+    """Lends its option to `_accept_home`: typer has no stable way to build one alone."""
+
+
+def _accept_home(command: object) -> None:
+    """Commands that use no store take --home too, so that a script can pass it to all."""
+    if isinstance(command, TyperGroup):
+        for each in command.commands.values():
+            _accept_home(each)
+    elif isinstance(command, TyperCommand) and not any("--home" in each.opts for each in command.params):
+        command.params += typer.main.get_command(_storeless).params
+
+
 def _fail(cause: str, fix: str | None = None) -> None:
     from kgctl.cli.terminal import printable
 
@@ -65,8 +84,10 @@ def main() -> None:
     # The model libraries' own bars and advice would bury ours.
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    command = typer.main.get_command(app)
+    _accept_home(command)
     try:
-        app()
+        command()
     except KgctlError as error:
         _fail(error.cause, error.fix)
     except OSError as error:

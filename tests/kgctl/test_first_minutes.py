@@ -117,3 +117,9 @@ def command_names(command, path):
 def test_every_command_is_documented():
     manual = "".join(page.read_text() for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
     assert [name for name in command_names(typer.main.get_command(app), "kgctl") if name not in manual] == []
+
+
+@pytest.mark.parametrize("command", ["neo4j kit", "eval detection", "train ape prefix", "stats"])
+def test_every_command_takes_a_home(command, home):
+    result = kgctl(*command.split(), "--home", home, "--help")
+    assert (result.returncode, result.stderr) == (0, "")
