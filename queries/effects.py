@@ -8,10 +8,11 @@ from rapidfuzz import fuzz, process
 from kg.metrics import Aspect, Metric, name_metric
 from kg.metrics.naming import find_metrics
 from kg.metrics.spelling import plain_words
+from kg.records import Outcome
 from queries.embedding import embed_query
 from queries.index import Index
 from queries.index.columns import Mask, Weights
-from queries.index.table import IN_TITLE
+from queries.index.table import IN_TITLE, OUTCOMES
 from queries.phrases import phrase_levels, prominence
 from queries.terms import stems
 
@@ -163,7 +164,8 @@ class EffectNames:
             name for name, each in self._metrics.items() if each.aspect in (Aspect.SCORE, Aspect.GENERIC)
         )
         weights = table.metrics.weights(dict.fromkeys(results, _STAND_IN))
-        weights *= about.take(table.papers)
+        # A plain score says nothing of the quality.
+        weights *= about.take(table.papers) & (table.claims["outcome"] != OUTCOMES[Outcome.UNKNOWN])
         return weights
 
     @staticmethod

@@ -20,6 +20,8 @@ from queries.terms import spaced_stems, stems
 
 # In a question these name what is being improved. Papers about them are filed under any task.
 _SUBJECTS = {"Large Language Model"}
+# "Language models" are sped up on any task, while "language modelling" is one.
+_LANGUAGE_MODELS = ("language model", "language models")
 _GENERIC_HEADS = stems("analysis classification detection extraction recognition resolution tagging")
 _VAGUE_ACTIVITIES = {spaced_stems(word) for word in ("learning", "training", "decoding", "evaluation")}
 _SURE, _LIKELY, _NEAR = 0.8, 0.7, 0.5  # cosines between a phrase and a task's name
@@ -56,7 +58,9 @@ class TaskNames:
             name = alike if is_word_for_word and (any_task or " " in alike) else None
         if name is None or any_task:
             return name
-        return None if name in _SUBJECTS or (" " not in name and not self.has_papers(name)) else name
+        if name in _SUBJECTS or text.lower().endswith(_LANGUAGE_MODELS):
+            return None
+        return None if (" " not in name and not self.has_papers(name)) else name
 
     def like(self, text: str, *, sure: bool = True) -> tuple[str, ...]:
         """The tasks that a phrase stands for: "parsing", "sentiment", "summarising documents"."""

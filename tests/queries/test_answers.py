@@ -86,6 +86,24 @@ def test_a_quality_in_the_title_stands_for_the_effect(graph):
     assert found(graph, "improve robustness") == ["titled"]
 
 
+def test_a_plain_score_does_not_stand_for_the_quality_in_its_title(home):
+    fill_store(home, paper("p", "a tagger", "reaches a fair", "accuracy", NER, title="Robust Taggers"))
+    assert found(Searcher(home), "improve robustness") == []
+
+
+def test_language_models_are_a_subject_on_any_task(home):
+    fill_store(
+        home,
+        paper("tagging", "early exit", "reduces", "latency", NER, "We speed up language models. "),
+        paper(
+            "modelling", "caching", "reduces", "latency", "Language Modelling", "We study language models. "
+        ),
+        paper("other", "pruning", "reduces", "latency", ASR),
+    )
+    assert set(found(Searcher(home), "reduce latency of language models")) == {"tagging", "modelling"}
+    assert found(Searcher(home), "reduce latency in language modelling")[0] == "modelling"
+
+
 def test_direction_filters_on_the_label(graph):
     assert set(found(graph, effect="WER", direction=Direction.POSITIVE)) == {"wer-better", "wer-up"}
     assert found(graph, BLEU, direction=Direction.NEGATIVE) == ["harm"]
