@@ -22,6 +22,8 @@ class Recipe:
     rank: int  # of the adapters
     batch: int = 8
     seed: int = 0
+    start_from: str | None = None  # a folder with finished weights to go on from
+    authors_repeats: int = 1  # how often an epoch holds each of the MKG authors' abstracts
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +43,8 @@ class ExtractorRecipe(Recipe):
     rank: int = 32
     scierc_epochs: int = 0
     negative_share: float = 0.25  # of the abstracts without a mechanism, drawn anew each epoch
+    # Tells the decoder which labels are the MKG authors'. It then answers by their conventions.
+    authors_conventions: bool = False
 
 
 PAPER_DETECTOR = DetectorRecipe(

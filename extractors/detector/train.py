@@ -73,14 +73,18 @@ def _loss(model: Detector, batch: Sequence[_Example]) -> torch.Tensor:
 
 def train_detector(
     recipe: DetectorRecipe,
-    labelled: Sequence[Prediction],
+    authors: Sequence[Prediction],
+    others: Sequence[Prediction],
     device: torch.device,
     checkpoint: Path,
     progress: Progress,
 ) -> Detector:
     torch.manual_seed(recipe.seed)
     model = Detector(recipe.backbone, recipe.rank).to(device)
+    if recipe.start_from:
+        model.restore(Path(recipe.start_from) / "detector.safetensors")
     rng = random.Random(recipe.seed)
+    labelled = [*authors] * recipe.authors_repeats + [*others]
     originals = [
         _Example(passage, [claim.effect for claim in labels.claims])
         for labels in labelled

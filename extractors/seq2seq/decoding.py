@@ -10,6 +10,7 @@ from transformers import DynamicCache, EncoderDecoderCache
 from extractors.runtime import batches_by_length
 from extractors.seq2seq.model import LONGEST_SPAN, SpanDecoder, choice_of, words_of
 from extractors.seq2seq.queries import (
+    ARGUMENT_QUERIES,
     DIRECTION_QUERIES,
     Answer,
     Dialogue,
@@ -24,8 +25,18 @@ from kg.phrases import is_pronoun_phrase
 _TOKENS_IN_A_BATCH = 6000
 _CANDIDATES = 12
 _LEAST_FOR_AN_ANSWER = 0.5
+# The detector has already found a mechanism, and the confidence can still drop a doubtful one.
+_LEAST_FOR_A_FIRST_EFFECT = 0.1
+# Doubt about the direction splits an operation's probability among three queries.
+_LEAST_FOR_A_FIRST_OPERATION = 0.3
 # Dropping finished rows copies the cache, so it waits until this share has finished.
 _FINISHED_SHARE = 0.25
+
+
+def _least_for_an_answer(turn: Turn) -> float:
+    if turn.given or turn.query in ARGUMENT_QUERIES.values():
+        return _LEAST_FOR_AN_ANSWER
+    return _LEAST_FOR_A_FIRST_EFFECT if turn.query is Query.EFFECTS else _LEAST_FOR_A_FIRST_OPERATION
 
 
 def _choose(passage: Passage, turn: Turn, probabilities: NDArray[np.float32]) -> Answer:
@@ -38,7 +49,7 @@ def _choose(passage: Passage, turn: Turn, probabilities: NDArray[np.float32]) ->
     total = max(float(probabilities.sum()), 1e-9)
     not_empty = float(spans.sum()) / total
     pooled: dict[WordRange, float] = {}
-    if not_empty > _LEAST_FOR_AN_ANSWER:
+    if not_empty > _least_for_an_answer(turn):
         best = np.argpartition(probabilities, -_CANDIDATES)[-_CANDIDATES:]
         for choice in sorted(best.tolist(), key=lambda choice: -probabilities[choice]):
             if choice and probabilities[choice] and _says_something(passage, turn, words := words_of(choice)):

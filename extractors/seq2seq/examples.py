@@ -42,6 +42,7 @@ AnswerKey = Mapping[tuple[Query, WordRange | None], Sequence[WordRange]]
 class Example:
     passage: Passage
     turns: Sequence[tuple[Turn, Answer]]
+    by_authors: bool = False
 
 
 def _answered(passage: Passage, start: Callable[[Transcript], Dialogue], key: AnswerKey) -> Example:

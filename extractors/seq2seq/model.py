@@ -21,6 +21,7 @@ _WORD_DISTANCES = (-64, -32, -16, -8, -4, -3, -2, -1, 0, 1, 2, 3, 4, 6, 8, 16, 3
 _SENTENCE_DISTANCES = (-5, -3, -2, -1, 0, 1)
 _QUERY_NUMBERS = {query: number for number, query in enumerate(Query)}
 _NO_SPAN = (-1, -1)
+_CONVENTION_GAIN = 8.0  # lets vectors that start at zero reach the queries' size within an epoch
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,8 @@ class SpanDecoder(AdaptedModel):
         self.pointer = nn.Linear(width, sum(self._parts))
         # A direct path from each query to the pointer, so that queries differ from the first step on.
         self.query_pointer = nn.Parameter(torch.randn(len(Query), sum(self._parts)))
+        # Added to each query where labels follow the MKG authors' conventions, and always at inference.
+        self.convention = nn.Parameter(torch.zeros(len(Query), width))
         self.direction = nn.Linear(3 * width, len(Direction))  # fitted last, by `fit_directions`
         for values in self.direction.parameters():
             nn.init.zeros_(values)
@@ -99,7 +102,13 @@ class SpanDecoder(AdaptedModel):
         )
         return Encoded(states, mask, first, last, start_keys, end_keys, span_keys, sentence)
 
-    def forward(self, encoded: Encoded, turns: Sequence[Sequence[Turn]], cache: Any = None) -> torch.Tensor:
+    def forward(
+        self,
+        encoded: Encoded,
+        turns: Sequence[Sequence[Turn]],
+        cache: Any = None,
+        by_authors: Sequence[bool] | None = None,
+    ) -> torch.Tensor:
         """Scores as [passage, turn, choice]. Every passage has as many turns; a cache has earlier ones."""
         queries = torch.tensor(
             [[_QUERY_NUMBERS[turn.query] for turn in row] for row in turns], device=self.device
@@ -110,8 +119,12 @@ class SpanDecoder(AdaptedModel):
         previous = torch.tensor(
             [[turn.previous or _NO_SPAN for turn in row] for row in turns], device=self.device
         )
+        convention = self.convention[queries] * _CONVENTION_GAIN
+        if by_authors is not None:
+            convention = convention * convention.new_tensor(by_authors)[:, None, None]
         inputs = (
             self.queries[queries]
+            + convention
             + self._read(self.read_effect, encoded, effects)
             + self._read(self.read_previous, encoded, previous)
         )

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -32,7 +33,8 @@ def _loss(model: SpanDecoder, batch: Sequence[Example]) -> torch.Tensor:
     longest = max(len(example.turns) for example in batch)
     filler = [Turn(Query.EFFECTS)] * longest
     turns = [([turn for turn, _ in example.turns] + filler)[:longest] for example in batch]
-    scores = model(model.encode([example.passage for example in batch]), turns).log_softmax(-1)
+    encoded = model.encode([example.passage for example in batch])
+    scores = model(encoded, turns, by_authors=[example.by_authors for example in batch]).log_softmax(-1)
     rows, steps, choices, weights = zip(
         *(
             (
@@ -56,7 +58,8 @@ def _loss(model: SpanDecoder, batch: Sequence[Example]) -> torch.Tensor:
 
 def train_extractor(
     recipe: ExtractorRecipe,
-    labelled: Sequence[Prediction],
+    authors: Sequence[Prediction],
+    others: Sequence[Prediction],
     scierc: Sequence[EntityDocument],
     device: torch.device,
     checkpoint: Path,
@@ -64,12 +67,17 @@ def train_extractor(
 ) -> SpanDecoder:
     torch.manual_seed(recipe.seed)
     model = SpanDecoder(recipe.backbone, recipe.rank).to(device)
+    if recipe.start_from:
+        model.restore(Path(recipe.start_from) / "extractor.safetensors")
     rng = random.Random(recipe.seed)
+    labelled = [*authors, *others]
+    sources = [(authors, recipe.authors_conventions)] * recipe.authors_repeats + [(others, False)]
     entities = [example for document in scierc for example in entity_examples(document, model.tokenizer)]
     epochs = [entities] * recipe.scierc_epochs + [
         [
-            example
-            for labels in labelled
+            replace(example, by_authors=by_authors)
+            for source, by_authors in sources
+            for labels in source
             if labels.claims or rng.random() < recipe.negative_share
             for example in mechanism_examples(labels, model.tokenizer, rng)
         ]

@@ -46,6 +46,11 @@ RateOption = Annotated[float | None, typer.Option(min=0, help="The peak learning
 RankOption = Annotated[int | None, typer.Option(min=1, help="The rank of the adapters.")]
 BatchOption = Annotated[int | None, typer.Option(min=1, help="Examples in a step.")]
 SeedOption = Annotated[int | None, typer.Option(min=0, max=2**31, help="The random seed.")]
+StartOption = Annotated[
+    str | None,
+    typer.Option(metavar="DIR", help="Go on from the weights in this folder, with their backbone and rank."),
+]
+RepeatsOption = Annotated[int | None, typer.Option(min=1, help="How often an epoch holds the --data labels.")]
 
 
 def _train(
@@ -84,6 +89,8 @@ def train_detector(
     rank: RankOption = None,
     batch: BatchOption = None,
     seed: SeedOption = None,
+    start_from: StartOption = None,
+    authors_repeats: RepeatsOption = None,
     device: DeviceOption = "auto",
 ) -> None:
     """Train the model that tells whether an abstract reports a mechanism."""
@@ -95,6 +102,8 @@ def train_detector(
         "rank": rank,
         "batch": batch,
         "seed": seed,
+        "start_from": start_from,
+        "authors_repeats": authors_repeats,
     }
     _train(recipe, folder, labels, output, device, augmentations=tuple(augment or ()) or None, **shared)
 
@@ -111,12 +120,20 @@ def train_extractor(
     negative_share: Annotated[
         float | None, typer.Option(min=0, max=1, help="The share used of the abstracts with no mechanism.")
     ] = None,
+    authors_conventions: Annotated[
+        bool,
+        typer.Option(
+            "--authors-conventions", help="Learn from all labels, and answer as those of --data would."
+        ),
+    ] = False,
     backbone: BackboneOption = None,
     epochs: EpochsOption = None,
     rate: RateOption = None,
     rank: RankOption = None,
     batch: BatchOption = None,
     seed: SeedOption = None,
+    start_from: StartOption = None,
+    authors_repeats: RepeatsOption = None,
     device: DeviceOption = "auto",
 ) -> None:
     """Train the query-guided model that finds effects, operations and directions."""
@@ -128,6 +145,8 @@ def train_extractor(
         "rank": rank,
         "batch": batch,
         "seed": seed,
+        "start_from": start_from,
+        "authors_repeats": authors_repeats,
     }
     _train(
         recipe,
@@ -137,6 +156,7 @@ def train_extractor(
         device,
         scierc_epochs=scierc_epochs,
         negative_share=negative_share,
+        authors_conventions=authors_conventions,
         **shared,
     )
 

@@ -1,14 +1,14 @@
 """Training the detector, the extractor and their confidence."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from extractors.adapted import AdaptedModel
 from extractors.bundle import Extractors
-from extractors.cards import Card
+from extractors.cards import Card, read_card
 from extractors.confidence import Calibration
-from extractors.corpus.labelled import read_labelled
+from extractors.corpus.labelled import read_labelled, read_sources
 from extractors.corpus.scierc import read_scierc
 from extractors.detector.train import train_detector
 from extractors.recipes import DetectorRecipe, ExtractorRecipe
@@ -38,23 +38,28 @@ def train_model(
     progress: Progress,
 ) -> Path:
     """Train the model that the recipe is for, resuming if it was interrupted, and return its weights."""
-    labelled = read_labelled(data, "train", labels)
+    authors, others = read_sources(data, "train", labels)
     name = "detector" if isinstance(recipe, DetectorRecipe) else "extractor"
+    described = _described(data, labels, authors + others)
+    if recipe.start_from:
+        earlier = read_card(Path(recipe.start_from) / f"{name}.safetensors")
+        recipe = replace(recipe, backbone=earlier.backbone or "", rank=earlier.settings.get("rank", 0))
+        command, described = f"{earlier.command} && {command}", f"{earlier.data}; then {described}"
     output.mkdir(parents=True, exist_ok=True)
     checkpoint = output / f"{name}.checkpoint"
     model: AdaptedModel
     if isinstance(recipe, DetectorRecipe):
-        model = train_detector(recipe, labelled, choose_device(device), checkpoint, progress)
+        model = train_detector(recipe, authors, others, choose_device(device), checkpoint, progress)
     else:
         if recipe.scierc_epochs and not data:
             raise InputError("Training on SciERC needs the folder that holds it.", "Give --data DIR.")
         scierc = read_scierc(data) if data and recipe.scierc_epochs else []
-        model = train_extractor(recipe, labelled, scierc, choose_device(device), checkpoint, progress)
+        model = train_extractor(recipe, authors, others, scierc, choose_device(device), checkpoint, progress)
     settings = asdict(recipe)
     card = Card(
         backbone=settings.pop("backbone"),
         seed=settings.pop("seed"),
-        data=_described(data, labels, labelled),
+        data=described,
         command=command,
         settings=settings,
     )

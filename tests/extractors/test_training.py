@@ -5,11 +5,16 @@ import json
 import pytest
 import torch
 from safetensors.torch import load_file
-from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers import AutoConfig, AutoModel
 
+from extractors.bundle import Extractors
 from extractors.cards import read_card
-from extractors.recipes import ExtractorRecipe
-from kg.errors import InputError
+from extractors.corpus.labels import labels_json
+from extractors.corpus.mkg import read_split
+from extractors.recipes import DetectorRecipe, ExtractorRecipe
+from extractors.runtime import load_tokenizer
+from extractors.seq2seq.protocol import protocol_scores
+from kg.errors import InputError, ModelError
 from kg.progress import SILENT, Progress
 from kgctl.jobs.training import train_model
 from tests.support import kgctl
@@ -39,7 +44,7 @@ def backbones(tmp_path_factory):
         folders[name] = tmp_path_factory.mktemp("backbone")
         torch.manual_seed(0)
         AutoModel.from_config(AutoConfig.from_pretrained(name, **sizes)).save_pretrained(folders[name])
-        AutoTokenizer.from_pretrained(name).save_pretrained(folders[name])
+        load_tokenizer(name).save_pretrained(folders[name])
     return dict(zip(("bart", "t5", "bert"), folders.values(), strict=True))
 
 
@@ -82,6 +87,42 @@ def test_the_detector_learns_its_labels_and_its_card_says_how(backbones, mkg_dat
     assert card.command.startswith("kgctl train detector --data")
     assert card.scores["dev: detector F1"] == 100
     assert card.data.startswith("15 abstracts, 12 with a mechanism")
+
+
+def run(recipe, data, output, labels=(), command=""):
+    options = {"labels": labels, "command": command, "device": "cpu", "progress": SILENT}
+    return train_model(recipe, data=data, output=output, **options)
+
+
+def test_the_authors_conventions_win_over_more_labels_that_differ(backbones, mkg_data, tmp_path):
+    authors = read_split(mkg_data, "train")
+    records = [labels_json(each) for each in authors]
+    for mechanism in (each for record in records for each in record["mechanisms"]):
+        mechanism["effect"] = mechanism["effect"]["text"] + " on test data"
+    others = tmp_path / "others.jsonl"
+    others.write_text("".join(json.dumps(record) + "\n" for record in records * 2))
+
+    def effect_f1(**changes):
+        recipe = ExtractorRecipe(backbone=str(backbones["bart"]), epochs=20, rate=5e-3, rank=8, **changes)
+        run(recipe, mkg_data, tmp_path, [others])
+        return protocol_scores(Extractors("cpu", tmp_path).extractor, authors)[0].value
+
+    assert effect_f1() < 50
+    assert effect_f1(authors_conventions=True) == 100
+
+
+def test_a_run_goes_on_from_finished_weights(backbones, mkg_data, tmp_path):
+    first = run(
+        DetectorRecipe(backbone=str(backbones["bert"]), rank=4), mkg_data, tmp_path / "a", command="a"
+    )
+    second = run(
+        DetectorRecipe(start_from=str(first.parent), rate=0, seed=1), mkg_data, tmp_path, command="b"
+    )
+    torch.testing.assert_close(load_file(second), load_file(first), rtol=0, atol=0)
+    card = read_card(second)
+    assert (card.command, card.backbone, card.settings["rank"]) == ("a && b", str(backbones["bert"]), 4)
+    with pytest.raises(ModelError, match="Can't read the card"):
+        run(ExtractorRecipe(start_from=str(first.parent)), mkg_data, tmp_path)
 
 
 class StopAfterFirstEpoch(Progress):
