@@ -115,7 +115,7 @@ def train_prefix(
 def train_adapter(
     output: OutputOption,
     prefix: Annotated[
-        str | None, typer.Option(metavar="WEIGHTS|random|none", help="What the first phase wrote.")
+        str | None, typer.Option(metavar="WEIGHTS|shipped|random|none", help="What the first phase wrote.")
     ] = None,
     data: DataOption = None,
     dataset: Annotated[Dataset | None, typer.Option(help="The benchmark in --data.")] = None,

@@ -13,13 +13,13 @@ from extractors.ape.results import result_prompts
 from extractors.ape.scoring import overlap_f1
 from extractors.ape.train import Material, train_phase
 from extractors.ape.weights import Weights
-from extractors.cards import read_card
+from extractors.cards import SHIPPED, read_card
 from extractors.corpus.labelled import read_labelled
 from extractors.runtime import choose_device
 from kg.errors import InputError
 from kg.progress import Progress
 
-RANDOM_PREFIX, NO_PREFIX = "random", "none"
+SHIPPED_PREFIX, RANDOM_PREFIX, NO_PREFIX = "shipped", "random", "none"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -103,14 +103,14 @@ class Training:
         if bool(prefix) == bool(start_from):
             raise InputError(
                 "An adapter needs either --prefix or --start-from, whose weights hold their own prefix.",
-                f"--prefix takes weights from `kgctl train ape prefix`, {RANDOM_PREFIX} or {NO_PREFIX}.",
+                f"--prefix takes your own weights, {SHIPPED_PREFIX}, {RANDOM_PREFIX} or {NO_PREFIX}.",
             )
         if start_from:
             return self._go_on(Phase.SPECIFIC, start_from)
         recipe = preset_recipe(self.preset, Phase.SPECIFIC, self.changes.get("tune"))
         if prefix in (RANDOM_PREFIX, NO_PREFIX):
             return self._train(recipe, None, [Part.PREFIX] if prefix == RANDOM_PREFIX else [])
-        base = Weights.at(Path(str(prefix)), Phase.OVERLAP)
+        base = Weights.at(SHIPPED if prefix == SHIPPED_PREFIX else Path(str(prefix)), Phase.OVERLAP)
         return self._train(changed(recipe, pronouns=base.wording.pronouns), base)
 
     def _finished(self, phase: Phase) -> Weights | None:

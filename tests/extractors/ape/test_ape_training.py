@@ -13,6 +13,7 @@ from extractors.ape.model import part_of
 from extractors.ape.recipe import OVERLAP, SPECIFIC, Part, Phase, Preset, changed, preset_recipe
 from extractors.ape.train import Material, sampled, train_phase
 from extractors.ape.weights import Weights
+from extractors.cards import SHIPPED
 from extractors.corpus.labels import labels_json
 from extractors.scoring.intervals import Score
 from kg.progress import SILENT, Progress
@@ -217,3 +218,10 @@ def test_misuse_is_explained(benchmarks, prefix, tmp_path, command, cause):
     result = kgctl(*(places.get(word, word) for word in command.split()))
     assert result.returncode == 1
     assert cause in result.stderr
+
+
+def test_an_adapter_trains_on_the_shipped_prefix(benchmarks, tmp_path):
+    options = ["--data", benchmarks, "--dataset", "ace05", "--dev-events", 0, "--output", tmp_path]
+    _succeeding("train", "ape", "adapter", "--prefix", "shipped", "--steps", 1, "--batch", 1, *options)
+    shipped, trained = load_file(SHIPPED / "prefix.safetensors"), load_file(Weights.at(tmp_path).path)
+    torch.testing.assert_close({name: trained[name] for name in shipped}, shipped, rtol=0, atol=0)
