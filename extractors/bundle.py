@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from extractors.cards import fingerprint, read_card, weights_path
+from extractors.own_amounts import with_own_amounts
 from extractors.own_results import is_own_result
 from kg.mechanisms import deduplicate
 from kg.records import Claim, Paper, Prediction
@@ -24,7 +25,7 @@ MODEL_NAMES = ("detector", "extractor", "confidence", "tasks")
 # Below this the extractor is not asked. Above it, the detector's doubt only lowers the confidence.
 DETECTOR_GATE = 0.2
 # Raise this when a change to the code alters the output of the same weights: ingests then read again.
-_INFERENCE_VERSION = 1
+_INFERENCE_VERSION = 2
 
 
 class Extractors:
@@ -100,8 +101,14 @@ class Extractors:
             for candidates in self.candidates(abstracts)
         )
         return [
-            tuple(deduplicate(claim for claim in claims if claim.confidence >= self.least_confidence))
-            for claims in calibrated
+            tuple(
+                deduplicate(
+                    claim
+                    for claim in with_own_amounts(abstract, claims)
+                    if claim.confidence >= self.least_confidence
+                )
+            )
+            for abstract, claims in zip(abstracts, calibrated, strict=True)
         ]
 
     def predict(self, papers: Sequence[Paper]) -> list[Prediction]:

@@ -18,6 +18,7 @@ _NEGATED = re.compile(
     r"\b(?:no|not(?!\s+(?:only|just|merely)\b)|without|negligible|minimal|little)\b(?:\W+\w+){0,2}\W*$",
     re.IGNORECASE,
 )
+_PRICE = re.compile(r"\bat (?:the|a|some) (?:\w+ )?(?:cost|price|expense) (?:of|in)(?: [^\s,;]+){0,3} $")
 _FITTING = {
     Direction.POSITIVE: {Cue.GOOD, Cue.UP, Cue.BAD, Cue.DOWN, Cue.RELIEF},
     Direction.NEGATIVE: {Cue.DOWN, Cue.RELIEF, Cue.BAD},
@@ -61,7 +62,18 @@ def _change_within(effect: str, metric: Metric) -> Cue | None:
     return _first_cue([word for word in words.split() if word not in plain_words(metric.name)])
 
 
+def _is_the_price(abstract: str, claim: Claim) -> bool:
+    """As in "better, at the cost of higher latency", where the trigger is often the gain's."""
+    start = max(0, claim.effect.start - _NEARBY_CHARACTERS)
+    price = _PRICE.search(abstract, start, claim.effect.start)
+    if not price or _NEGATED.search(abstract[start : price.start()]) or _NEGATED.search(price[0]):
+        return False
+    return not {Cue.GOOD, Cue.RELIEF} & set(map(cue_of, plain_words(price[0])))
+
+
 def read_outcome(abstract: str, claim: Claim, metric: Metric) -> Outcome:
+    if _is_the_price(abstract, claim):
+        return Outcome.WORSE
     within = _outcome_of(_change_within(claim.effect.text, metric), metric)
     if within is not Outcome.UNKNOWN:
         if _NEGATED.search(abstract[max(0, claim.effect.start - _NEARBY_CHARACTERS) : claim.effect.start]):

@@ -5,6 +5,10 @@ from tests.support import claim
 
 CASES = [
     ("X improves BLEU.", "BLEU", "positive", "improves", "better"),
+    ("X outperforms Y at the price of higher latency.", "latency", "positive", "outperforms", "worse"),
+    ("X gains speed at the expense of accuracy.", "accuracy", "other", "gains", "worse"),
+    ("X gains speed, but not at the expense of accuracy.", "accuracy", "other", "gains", "unknown"),
+    ("X, at the cost of time, improves BLEU.", "BLEU", "positive", "improves", "better"),
     ("X hurts BLEU.", "BLEU", "negative", "hurts", "worse"),
     ("X reaches a BLEU of 30.", "BLEU", "other", "reaches", "unknown"),
     ("X reduces WER.", "WER", "negative", "reduces", "better"),
