@@ -1,5 +1,6 @@
 """The result event: by how much an operation moves an effect, over what, and on which data."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -16,13 +17,32 @@ from extractors.ape.text import SplitText
 from extractors.ape.weights import Weights
 from kg.errors import InputError
 from kg.progress import SILENT, Progress
-from kg.records import Claim, Prediction
-from kg.sentences import sentences_holding
+from kg.records import Claim, Prediction, Span
+from kg.sentences import sentences_holding, split_sentences
 
 RESULT_TYPE = "result"
 RESULT_TEMPLATE = parse_template("by {amount} , over {baseline} , on {dataset}", role_types(RESULTS))
 ASKED_ROLES = tuple(slot.role for slot in RESULT_TEMPLATE.slots)
 _KNOWN_ROLES = ("operation", "effect")
+_SPEAKS_OF_DATA = re.compile(
+    r"data ?set|corp(?:us|ora)|benchmark|experiment|evaluat|test|treebank|shared task|results on", re.I
+)
+_HAS_A_NAME = re.compile(r"\s[(\"“]?[a-z]*[A-Z]")
+_DATA_SENTENCES = 2
+
+
+def _context(abstract: str, claim: Claim, trigger: Span) -> list[Span]:
+    """The evidence, and the nearest sentences that may name a dataset: three in ten stand outside it."""
+    evidence = sentences_holding(abstract, claim.operation, claim.effect, trigger)
+    others = [
+        sentence
+        for sentence in split_sentences(abstract)
+        if sentence not in evidence
+        and _SPEAKS_OF_DATA.search(sentence.text)
+        and _HAS_A_NAME.search(sentence.text)
+    ]
+    others.sort(key=lambda sentence: max(trigger.start - sentence.end, sentence.start - trigger.end))
+    return sorted([*evidence, *others[:_DATA_SENTENCES]], key=lambda sentence: sentence.start)
 
 
 def _arguments(claim: Claim, roles: Sequence[str], text: SplitText) -> tuple[Argument, ...]:
@@ -31,9 +51,9 @@ def _arguments(claim: Claim, roles: Sequence[str], text: SplitText) -> tuple[Arg
 
 
 def result_prompt(abstract: str, claim: Claim, wording: Wording, paper: str = "") -> tuple[Prompt, SplitText]:
-    """On the evidence sentences alone. The effect stands in for a trigger that is missing."""
+    """The effect stands in for a trigger that is missing."""
     trigger = claim.trigger or claim.effect
-    text = SplitText.of(abstract, sentences_holding(abstract, claim.operation, claim.effect, trigger))
+    text = SplitText.of(abstract, _context(abstract, claim, trigger))
     if not (trigger_words := text.locate(trigger)):
         raise InputError(f"The trigger {trigger.text!r} of {paper or 'a mechanism'} holds no word.")
     event = Event(

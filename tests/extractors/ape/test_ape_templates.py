@@ -145,15 +145,16 @@ def test_a_faulty_template_is_explained(template, cause):
         parse_template(template, role_types("rams"))
 
 
-def test_a_result_prompt_holds_the_evidence_and_what_is_known():
-    abstract = "We propose Zed. We test on WMT14. It lifts BLEU by 2.1 and chrF by 3% over mBART."
+def test_a_result_prompt_holds_the_evidence_the_dataset_and_what_is_known():
+    abstract = "We propose Zed. It is small. We test on WMT14. It lifts BLEU by 2.1 and chrF by 3% over mBART."
     bleu = claim(abstract, "Zed", "BLEU", trigger="lifts", amount="2.1", baseline="mBART", dataset="WMT14")
     prompt, text = result_prompt(abstract, bleu, Wording())
     _, cue, context = map(_shown, prompt.segments())
     assert cue == "result ** lifts ** operation [person/organization] Zed effect [definition] BLEU"
-    assert context.startswith("We propose Zed . It ** lifts ** BLEU by 2.1")
-    assert " ".join(prompt.target()) == "by 2.1 , over mBART , on none"
-    assert [text.span(each.words) for each in prompt.read(prompt.target())] == [bleu.amount, bleu.baseline]
+    assert context.startswith("We propose Zed . We test on WMT14 . It ** lifts ** BLEU by 2.1")
+    assert " ".join(prompt.target()) == "by 2.1 , over mBART , on WMT14"
+    read = {text.span(each.words) for each in prompt.read(prompt.target())}
+    assert read == {bleu.amount, bleu.baseline, bleu.dataset}
     assert "** BLEU **" in _shown(
         result_prompt(abstract, replace(bleu, trigger=None), Wording())[0].segments()[2]
     )
