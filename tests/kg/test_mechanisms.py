@@ -55,7 +55,17 @@ def test_sentences_lose_nothing_but_white_space(text):
     assert [word for each in split_sentences(text) for word in each.text.split()] == text.split()
 
 
-@pytest.mark.parametrize("text", ["our model", "The proposed methods", "it", "our best-performing system"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "our model",
+        "The proposed methods",
+        "it",
+        "our best-performing system",
+        "two mechanisms",
+        "thirteen systems",
+    ],
+)
 def test_pronoun_phrases(text):
     assert is_pronoun_phrase(text)
 
