@@ -74,6 +74,7 @@ class PatternExtractors:
     """Finds "X improves Y". With KGCTL_TEST_GATE set, it stops in its second chunk and makes that file."""
 
     version = "pattern"
+    papers_per_chunk = 128
 
     def __init__(self):
         self.chunks = []

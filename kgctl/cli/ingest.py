@@ -108,6 +108,10 @@ def ingest(
     ] = None,
     device: DeviceOption = "auto",
     models: ModelsOption = None,
+    ray: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Run the models on a Ray cluster: HOST:PORT or auto."),
+    ] = None,
     sync: Annotated[
         bool, typer.Option("--sync/--no-sync", help="Update Neo4j, if one is configured.")
     ] = True,
@@ -123,7 +127,7 @@ def ingest(
 
     progress = TerminalProgress()
     shared: dict[str, Any] = {"limit": limit, "collection": collection, "device": device, "models": models}
-    shared |= {"sync": sync, "home": home, "progress": progress}
+    shared |= {"ray": ray, "sync": sync, "home": home, "progress": progress}
     anthology_options = {"anthology": anthology, "fill_abstracts": fill_abstracts}
     try:
         if files:

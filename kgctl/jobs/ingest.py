@@ -1,8 +1,8 @@
 """Adding papers to a home's graph, from the ACL Anthology, Semantic Scholar or files.
 
 In each job `limit` counts papers with a usable abstract, `collection` tags the papers, and `models` names a
-folder of weights to use before the shipped ones. `sync=False` leaves a configured Neo4j alone.
-Running a job again carries on where it stopped.
+folder of weights to use before the shipped ones. `ray` is the address of a Ray cluster to run them on.
+`sync=False` leaves a configured Neo4j alone. Running a job again carries on where it stopped.
 """
 
 import os
@@ -66,6 +66,7 @@ def ingest_anthology(
     collection: str | None = None,
     device: str = "auto",
     models: Models = None,
+    ray: str | None = None,
     sync: bool = True,
     home: Home = None,
     progress: Progress = SILENT,
@@ -94,6 +95,7 @@ def ingest_anthology(
         collection=collection,
         device=device,
         models=models,
+        ray=ray,
         sync=sync,
         home=home,
         progress=progress,
@@ -111,6 +113,7 @@ def ingest_semantic_scholar(
     collection: str | None = None,
     device: str = "auto",
     models: Models = None,
+    ray: str | None = None,
     sync: bool = True,
     home: Home = None,
     progress: Progress = SILENT,
@@ -133,6 +136,7 @@ def ingest_semantic_scholar(
         collection=collection,
         device=device,
         models=models,
+        ray=ray,
         sync=sync,
         home=home,
         progress=progress,
@@ -159,6 +163,7 @@ def ingest_files(
     collection: str | None = None,
     device: str = "auto",
     models: Models = None,
+    ray: str | None = None,
     sync: bool = True,
     home: Home = None,
     progress: Progress = SILENT,
@@ -182,6 +187,7 @@ def ingest_files(
         collection=collection,
         device=device,
         models=models,
+        ray=ray,
         sync=sync,
         home=home,
         progress=progress,

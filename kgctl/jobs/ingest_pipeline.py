@@ -1,9 +1,10 @@
 """From a source to the store: records first, then the models, then the projections. Each step resumes."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from extractors.bundle import Extractors
@@ -11,11 +12,12 @@ from kg.errors import InputError, KgctlError
 from kg.mechanisms import deduplicate
 from kg.merging.records import Record
 from kg.progress import Advance, Progress
-from kg.records import Paper, Skipped
+from kg.records import Paper, Prediction, Skipped
 from kg.store import Store
 from kg.store.extractions import save_predictions
 from kg.store.intake import Intake
 from kgctl.home import Home, open_store
+from kgctl.jobs.cluster import Chunks, check_cluster, predict_on_cluster
 from kgctl.jobs.ingest_summary import UNUSABLE_ABSTRACTS, WITHDRAWALS, IngestSummary, Tally
 
 Entry = tuple[str, Paper | Skipped]  # with its origin
@@ -23,8 +25,6 @@ Source = Callable[[Store], Iterable[Entry]]
 Models = str | os.PathLike[str] | None
 
 RECORDS_PER_COMMIT = 1000
-# Enough for the models to batch by length, and under a minute's work to lose on a small machine.
-PAPERS_PER_CHUNK = 128
 
 
 def open_extractors(device: str, models: Models) -> Extractors:
@@ -82,16 +82,25 @@ def _store(intake: Intake, batch: list[Entry], collections: tuple[str, ...], tal
         tally.count(entry, receipt)
 
 
-def _extract(store: Store, intake: Intake, extractors: Extractors, progress: Progress) -> tuple[int, int]:
+def _predict_here(unread: Chunks, extractors: Extractors) -> Generator[list[Prediction]]:
+    return (extractors.predict(chunk) for chunk in unread(extractors.papers_per_chunk))
+
+
+def _extract(
+    store: Store, intake: Intake, extractors: Extractors, ray: str | None, progress: Progress
+) -> tuple[int, int]:
     papers = mechanisms = 0
     if total := intake.count_unread(extractors.version):
-        with progress.stage("Extracting", total) as advance:
-            for chunk in intake.unread(extractors.version, PAPERS_PER_CHUNK):
-                predictions = extractors.predict(chunk)
+        unread = partial(intake.unread, extractors.version)
+        predicted = (
+            _predict_here(unread, extractors) if ray is None else predict_on_cluster(ray, unread, extractors)
+        )
+        with progress.stage("Extracting", total) as advance, closing(predicted):
+            for predictions in predicted:
                 save_predictions(store, predictions, extractors.version)
-                papers += len(chunk)
+                papers += len(predictions)
                 mechanisms += sum(len(deduplicate(prediction.claims)) for prediction in predictions)
-                advance(len(chunk))
+                advance(len(predictions))
     return papers, mechanisms
 
 
@@ -123,6 +132,7 @@ def run_ingest(
     collection: str | None,
     device: str,
     models: Models,
+    ray: str | None,
     sync: bool,
     home: Home,
     progress: Progress,
@@ -135,6 +145,8 @@ def run_ingest(
         raise InputError(f"{collection!r} can't name a collection.", "Give a word or a few.")
     collections = (collection.strip(),) if collection else ()
     extractors = open_extractors(device, models)
+    if ray is not None:
+        check_cluster(ray)
     tally = Tally(progress)
     with open_store(home, create=True) as store, store.sole_ingest():
         intake = Intake(store)
@@ -153,7 +165,7 @@ def run_ingest(
             raise failure
         if failure:
             progress.warn(f"{failure.cause} Going on with what was read.")
-        summary = tally.summary(*_extract(store, intake, extractors, progress))
+        summary = tally.summary(*_extract(store, intake, extractors, ray, progress))
         del extractors  # the index loads a model of its own
         _update_projections(store, sync, progress)
     if failure:

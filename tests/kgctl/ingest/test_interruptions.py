@@ -8,11 +8,11 @@ from contextlib import contextmanager
 
 import pytest
 
+from extractors.bundle import PAPERS_PER_CHUNK
 from kg.store import Store
 from kg.store.stats import read_stats
-from kgctl.jobs import ingest_pipeline
 from kgctl.jobs.ingest import ingest_files
-from kgctl.jobs.ingest_pipeline import PAPERS_PER_CHUNK, RECORDS_PER_COMMIT
+from kgctl.jobs.ingest_pipeline import RECORDS_PER_COMMIT
 from tests.ingesting import (
     KGCTL_WITH_PATTERNS,
     ROOT,
@@ -78,12 +78,12 @@ def test_a_running_ingest_serves_readers_refuses_writers_and_resumes(
     with running(*command, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
         monkeypatch.delenv("KGCTL_TEST_GATE")
         wait_until(gate.exists, process)
-        assert (stats(home).papers, stats(home).mechanisms) == (PAPERS, PAPERS_PER_CHUNK)
+        assert (stats(home).papers, stats(home).mechanisms) == (PAPERS, models.papers_per_chunk)
         assert "Another ingest is writing" in kgctl("ingest", library, "--home", home).stderr
         process.send_signal(stop)
         assert "Traceback" not in process.communicate()[1]
         assert process.returncode == status
-    assert ingest_files(library, home=home).extracted == PAPERS - PAPERS_PER_CHUNK
+    assert ingest_files(library, home=home).extracted == PAPERS - models.papers_per_chunk
     assert contents(home) == unbroken
 
 
@@ -117,10 +117,12 @@ def test_the_real_models_survive_kills_and_a_second_run_needs_no_torch(home, tmp
     methods = ["label smoothing", "a gated adapter", "noisy back-translation", "layer pruning"]
     texts = [claim.format(method) for method in methods for claim in CLAIMS]
     library = write_jsonl(tmp_path / "in.jsonl", *({"abstract": text} for text in texts))
-    monkeypatch.setattr(ingest_pipeline, "PAPERS_PER_CHUNK", 2)
+    for device in PAPERS_PER_CHUNK:
+        monkeypatch.setitem(PAPERS_PER_CHUNK, device, 2)
     assert ingest_files(library, home=tmp_path / "unbroken").mechanisms
     script = (
-        "import sys; from kgctl.jobs import ingest, ingest_pipeline; ingest_pipeline.PAPERS_PER_CHUNK = 2;"
+        "import sys; from extractors import bundle; from kgctl.jobs import ingest;"
+        "bundle.PAPERS_PER_CHUNK.update(cpu=2, cuda=2);"
         "ingest.ingest_files(sys.argv[1], home=sys.argv[2]); assert 'torch' not in sys.modules"
     )
     command = (sys.executable, "-c", script, library, home)
