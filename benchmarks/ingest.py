@@ -1,12 +1,11 @@
 """Storing and merging records, without the models: `python -m benchmarks.ingest [--records N]`."""
 
 import argparse
-import resource
-import sys
 import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.memory import peak_megabytes
 from kg.merging.records import Record
 from kg.records import Paper
 from kg.store import Store
@@ -44,9 +43,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             for step, origin in steps.items():
                 rate = count / _seconds_to_store(Path(folder), origin, count)
-                peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> (
-                    20 if sys.platform == "darwin" else 10
-                )
+                peak = round(peak_megabytes())
                 print(f"{count:>9,} records, {step:<8}{rate:>8,.0f} a second, peak memory {peak} MB")
 
 

@@ -7,11 +7,11 @@ Each size is read by a fresh process, from a pipe, so that its peak memory is it
 
 import argparse
 import json
-import resource
 import subprocess
 import sys
 import time
 
+from benchmarks.memory import peak_megabytes
 from ingest.files import read_files
 from kg.records import Paper
 
@@ -22,8 +22,7 @@ _SENTENCES = 11  # about 1,000 characters, as in real abstracts
 def _read() -> None:
     start = time.process_time()
     papers = sum(isinstance(each, Paper) for each in read_files(["-"]))
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    print(json.dumps([papers, time.process_time() - start, peak]))
+    print(json.dumps([papers, time.process_time() - start, peak_megabytes()]))
 
 
 def _measure(records: int) -> tuple[float, float]:
