@@ -12,7 +12,8 @@ from safetensors.torch import load_file, save_file
 from torch import nn
 
 from extractors.cards import Card, read_card, write_card
-from extractors.runtime import has_fast_bfloat16, load_backbone, padded
+from extractors.precision import for_inference, uses_bfloat16
+from extractors.runtime import load_backbone, padded
 from extractors.words import Passage, WordTokenizer
 from kg.errors import ModelError
 
@@ -32,7 +33,7 @@ class TrainedModel(nn.Module):
         return {name: value for name, value in self.named_parameters() if value.requires_grad}
 
     def mixed_precision(self) -> torch.autocast:
-        return torch.autocast(self.device.type, torch.bfloat16, has_fast_bfloat16(self.device))
+        return torch.autocast(self.device.type, torch.bfloat16, uses_bfloat16(self.device))
 
     def prepare_for_training(self) -> None:
         self.train()
@@ -80,7 +81,7 @@ class AdaptedModel(TrainedModel):
         return tokens, padded([[1] * len(row) for row in rows], self.device, 0, _PAD_TO_MULTIPLE)
 
     def prepare_for_training(self) -> None:
-        if has_fast_bfloat16(self.device):
+        if uses_bfloat16(self.device):
             # Converting frozen weights and adapter inputs at every step would take a fifth of it.
             for layer in self.backbone.modules():
                 if isinstance(layer, LoraLayer):
@@ -97,6 +98,6 @@ class AdaptedModel(TrainedModel):
         model = cls(card.backbone, card.settings["rank"])
         model.restore(weights)
         model._merge_adapters()
-        if has_fast_bfloat16(device):
-            model.backbone.to(torch.bfloat16)
+        del model._merge_adapters  # it would keep the float32 weights alive
+        model.backbone = for_inference(model.backbone, device)
         return model.to(device).eval().requires_grad_(False)

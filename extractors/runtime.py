@@ -1,12 +1,13 @@
-"""Devices, precision, backbones and batches: what every model needs in order to run."""
+"""Devices and backbones: what every model needs in order to run."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import torch
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 from transformers.utils import logging as transformers_logging
 
+from kg.cpus import usable_cpus
 from kg.errors import ModelError
 
 T = TypeVar("T")
@@ -16,6 +17,8 @@ _SMALLEST_VOCABULARY = 200
 
 
 def choose_device(name: str = "auto") -> torch.device:
+    """Also keeps torch's threads within the CPUs that this process may use."""
+    torch.set_num_threads(min(torch.get_num_threads(), usable_cpus()))
     if name == "auto":
         return torch.device("cuda" if torch.cuda.is_available() else "cpu")
     kind, _, index = name.partition(":")
@@ -24,13 +27,6 @@ def choose_device(name: str = "auto") -> torch.device:
     if kind == "cuda" and int(index or 0) >= torch.cuda.device_count():
         raise ModelError(f"The CUDA device {name!r} is not available.", "Use --device cpu.")
     return torch.device(name)
-
-
-def has_fast_bfloat16(device: torch.device) -> bool:
-    """Native bfloat16 runs about three times as fast as float32; emulated, it is slower."""
-    if device.type == "cuda":
-        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    return bool(getattr(torch.cpu, "_is_avx512_bf16_supported", bool)())
 
 
 def from_hub(load: Callable[..., T], name: str, **options: Any) -> T:
@@ -72,18 +68,6 @@ def load_backbone(name: str) -> tuple[Any, Any]:
             setattr(config, setting, 0.0)
     model = from_hub(AutoModel.from_pretrained, name, config=config, dtype=torch.float32)
     return model, load_tokenizer(name)
-
-
-def batches_by_length(lengths: Sequence[int], tokens: int) -> Iterator[list[int]]:
-    """Indices in batches of like length, each with at most so many tokens once padded."""
-    batch: list[int] = []
-    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if batch and (len(batch) + 1) * lengths[index] > tokens:
-            yield batch
-            batch = []
-        batch.append(index)
-    if batch:
-        yield batch
 
 
 def padded(

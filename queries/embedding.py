@@ -1,6 +1,5 @@
 """Sentence embeddings from all-MiniLM-L6-v2, run by ONNX Runtime: importing torch would take seconds."""
 
-import os
 import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from kg.cpus import usable_cpus
 from kg.errors import ModelError
 
 Vectors = NDArray[np.float32]
@@ -107,7 +107,7 @@ def embed(texts: Sequence[str]) -> Vectors:
     if len(texts) < _WORTH_THREADS:
         rows = list(map(_embed_one, texts))
     else:
-        with ThreadPoolExecutor(min(8, os.cpu_count() or 1)) as pool:
+        with ThreadPoolExecutor(min(8, usable_cpus())) as pool:
             rows = list(pool.map(_embed_one, texts))
     return np.array(rows, dtype=np.float32).reshape(len(texts), WIDTH)
 

@@ -9,6 +9,16 @@ from torch.nn import functional
 _PREFIX_SCALE = 0.1
 
 
+def unfused_attention(
+    queries: torch.Tensor, keys: torch.Tensor, values: torch.Tensor, visible: torch.Tensor | None
+) -> torch.Tensor:
+    """`scaled_dot_product_attention` written out, which trains 2.5 times as fast on a CPU."""
+    scores: torch.Tensor = (queries * queries.shape[-1] ** -0.5) @ keys.mT
+    if visible is not None:
+        scores = scores + torch.where(visible, 0.0, -torch.inf).to(scores.dtype)
+    return scores.softmax(-1) @ values
+
+
 class PrefixedAttention(nn.Module):
     """Self-attention over [P; H]. The outputs at P are dropped, so P gives only keys and values."""
 
@@ -49,12 +59,10 @@ class PrefixedAttention(nn.Module):
             torch.cat([prefix.expand(rows, -1, -1, -1), own], 2)
             for prefix, own in zip(self._projected_prefix(), (keys, values), strict=True)
         )
-        # Written out, this trains 2.5 times as fast on a CPU as scaled_dot_product_attention.
-        scores = (self._heads(self.base.q_proj(states)) * self.base.scaling) @ keys.mT
         if attention_mask is not None:
-            visible = functional.pad(attention_mask, (len(self.prefix), 0), value=True)
-            scores = scores + torch.where(visible, 0.0, -torch.inf).to(scores.dtype)
-        attended = scores.softmax(-1) @ values
+            attention_mask = functional.pad(attention_mask, (len(self.prefix), 0), value=True)
+        attend = functional.scaled_dot_product_attention if states.is_cuda else unfused_attention
+        attended = attend(self._heads(self.base.q_proj(states)), keys, values, attention_mask)
         return self.base.out_proj(attended.transpose(1, 2).reshape(rows, length, -1)), None
 
 

@@ -16,7 +16,9 @@ from extractors.ape.prompts import Prompt
 from extractors.ape.recipe import Part
 from extractors.ape.roles import EntityType
 from extractors.ape.tokens import Example, PromptTokenizer
-from extractors.runtime import batches_by_length, from_hub, has_fast_bfloat16, load_tokenizer, padded
+from extractors.batching import map_batches
+from extractors.precision import uses_bfloat16
+from extractors.runtime import from_hub, load_tokenizer, padded
 from kg.errors import ModelError
 from kg.progress import SILENT, Progress
 
@@ -95,7 +97,7 @@ class Ape(TrainedModel):
 
     def _halve_layers(self, except_parts: Collection[Part]) -> None:
         """Saves converting their weights at every step."""
-        if has_fast_bfloat16(self.device):
+        if uses_bfloat16(self.device):
             for name, layer in self.named_modules():
                 if isinstance(layer, nn.Linear) and part_of(f"{name}.weight") not in except_parts:
                     layer.to(torch.bfloat16)
@@ -157,11 +159,14 @@ class Ape(TrainedModel):
         self, prompts: Sequence[Prompt], beams: int = 1, progress: Progress = SILENT
     ) -> list[list[Argument]]:
         sources = [self.tokenizer.source(prompt) for prompt in prompts]
-        found: list[list[Argument]] = [[] for _ in prompts]
         with progress.stage("Reading", len(prompts), "events") as advance:
-            for batch in batches_by_length([len(source) * beams for source in sources], _TOKENS_IN_A_BATCH):
-                sentences = self.generate([sources[index] for index in batch], beams)
-                for index, sentence in zip(batch, sentences, strict=True):
-                    found[index] = prompts[index].read(sentence)
+
+            def answer(batch: Sequence[Sequence[int]]) -> list[list[str]]:
+                sentences = self.generate(batch, beams)
                 advance(len(batch))
-        return found
+                return sentences
+
+            sentences = map_batches(
+                answer, sources, length=len, tokens=_TOKENS_IN_A_BATCH // beams, device=self.device
+            )
+        return [prompt.read(sentence) for prompt, sentence in zip(prompts, sentences, strict=True)]

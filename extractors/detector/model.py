@@ -6,7 +6,7 @@ import torch
 from torch import nn
 
 from extractors.adapted import AdaptedModel
-from extractors.runtime import batches_by_length
+from extractors.batching import map_batches
 from extractors.words import Passage
 
 THRESHOLD = 0.5
@@ -38,10 +38,14 @@ class Detector(AdaptedModel):
             for number, text in enumerate(abstracts)
             for passage in self.tokenizer.passages(text)
         ]
+        by_window = map_batches(
+            lambda batch: self(batch)[0].sigmoid().tolist(),
+            [passage for _, passage in windows],
+            length=lambda passage: passage.length,
+            tokens=_TOKENS_IN_A_BATCH,
+            device=self.device,
+        )
         best = [0.0] * len(abstracts)
-        for batch in batches_by_length([passage.length for _, passage in windows], _TOKENS_IN_A_BATCH):
-            logits, _ = self([windows[index][1] for index in batch])
-            for index, probability in zip(batch, logits.sigmoid().tolist(), strict=True):
-                number = windows[index][0]
-                best[number] = max(best[number], probability)
+        for (number, _), probability in zip(windows, by_window, strict=True):
+            best[number] = max(best[number], probability)
         return best

@@ -1,13 +1,14 @@
 """Runs a dialogue for each passage, many at once."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from transformers import DynamicCache, EncoderDecoderCache
 
-from extractors.runtime import batches_by_length
+from extractors.batching import map_batches
 from extractors.seq2seq.model import LONGEST_SPAN, SpanDecoder, choice_of, words_of
 from extractors.seq2seq.queries import (
     ARGUMENT_QUERIES,
@@ -68,7 +69,12 @@ def _says_something(passage: Passage, turn: Turn, words: WordRange) -> bool:
     return turn.query not in DIRECTION_QUERIES.values() or not is_pronoun_phrase(text)
 
 
-def _run_batch(model: SpanDecoder, passages: Sequence[Passage], dialogues: Sequence[Dialogue]) -> None:
+def _run_batch(
+    model: SpanDecoder, asked: Sequence[tuple[Passage, Callable[[Transcript], Dialogue]]]
+) -> list[Transcript]:
+    passages = [passage for passage, _ in asked]
+    transcripts = [Transcript() for _ in asked]
+    dialogues = [start(transcript) for (_, start), transcript in zip(asked, transcripts, strict=True)]
     encoded = model.encode(passages)
     cache = EncoderDecoderCache(DynamicCache(), DynamicCache())
     turns = [next(dialogue) for dialogue in dialogues]
@@ -86,6 +92,7 @@ def _run_batch(model: SpanDecoder, passages: Sequence[Passage], dialogues: Seque
                     turns[row] = dialogues[row].send(_choose(passages[row], turns[row], row_scores))
                 except StopIteration:
                     running.remove(row)
+    return transcripts
 
 
 @torch.inference_mode()
@@ -95,8 +102,10 @@ def converse(
     dialogues: Sequence[Callable[[Transcript], Dialogue]] | None = None,
 ) -> list[Transcript]:
     """Each passage's queries and answers. By default they are those that find its mechanisms."""
-    transcripts = [Transcript() for _ in passages]
-    starts = dialogues or [mechanism_dialogue] * len(passages)
-    for batch in batches_by_length([passage.length for passage in passages], _TOKENS_IN_A_BATCH):
-        _run_batch(model, [passages[row] for row in batch], [starts[row](transcripts[row]) for row in batch])
-    return transcripts
+    return map_batches(
+        partial(_run_batch, model),
+        list(zip(passages, dialogues or [mechanism_dialogue] * len(passages), strict=True)),
+        length=lambda asked: asked[0].length,
+        tokens=_TOKENS_IN_A_BATCH,
+        device=model.device,
+    )

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import torch
 
-from extractors.runtime import batches_by_length
+from extractors.batching import map_batches
 from extractors.seq2seq.model import SpanDecoder
 from extractors.words import Passage
 from kg.records import Claim, Direction, Prediction
@@ -33,15 +33,23 @@ def _in_its_sentence(passage: Passage, claim: Claim) -> tuple[Passage, int, int,
 
 @torch.no_grad()
 def _features(model: SpanDecoder, placed: Sequence[Placed]) -> torch.Tensor:
-    located = [_in_its_sentence(*each) for each in placed]
-    features = torch.zeros(len(placed), model.direction.in_features, device=model.device)
-    for batch in batches_by_length([sentence.length for sentence, *_ in located], _TOKENS_IN_A_BATCH):
-        encoded = model.encode([located[index][0] for index in batch])
-        for row, index in enumerate(batch):
-            _, trigger, first, last = located[index]
-            states = encoded.first[row, trigger], encoded.first[row, first], encoded.last[row, last]
-            features[index] = torch.cat(states)
-    return features
+    def states(batch: Sequence[tuple[Passage, int, int, int]]) -> list[torch.Tensor]:
+        encoded = model.encode([sentence for sentence, *_ in batch])
+        return [
+            torch.cat([encoded.first[row, trigger], encoded.first[row, first], encoded.last[row, last]])
+            for row, (_, trigger, first, last) in enumerate(batch)
+        ]
+
+    features = map_batches(
+        states,
+        [_in_its_sentence(*each) for each in placed],
+        length=lambda located: located[0].length,
+        tokens=_TOKENS_IN_A_BATCH,
+        device=model.device,
+    )
+    if not features:
+        return torch.zeros(0, model.direction.in_features, device=model.device)
+    return torch.stack(features).float()
 
 
 def judge_directions(model: SpanDecoder, placed: Sequence[Placed]) -> list[tuple[Direction, float]]:

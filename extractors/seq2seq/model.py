@@ -130,7 +130,7 @@ class SpanDecoder(AdaptedModel):
         )
         hidden = self.backbone.decoder(
             inputs_embeds=(inputs * self._embedding_scale).to(self.backbone.dtype),
-            encoder_hidden_states=encoded.states,
+            encoder_hidden_states=encoded.states.to(self.backbone.dtype),
             encoder_attention_mask=encoded.mask,
             cache=cache,
             use_cache=cache is not None,

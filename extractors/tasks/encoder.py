@@ -7,7 +7,9 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from extractors.runtime import has_fast_bfloat16, load_backbone, padded
+from extractors.int8 import Int8Encoder
+from extractors.precision import for_inference
+from extractors.runtime import load_backbone, padded
 from kg.records import Paper
 
 Floats = NDArray[np.float32]
@@ -15,7 +17,7 @@ Floats = NDArray[np.float32]
 _WINDOW = 256
 _LONGEST_TITLE = 64
 _WIDTH_STEP = 16  # few distinct shapes, each of which costs a kernel
-_CUDA_BATCH = 128
+_BATCH = 128
 
 
 def unit(vectors: Floats) -> Floats:
@@ -27,11 +29,10 @@ class Encoder:
     def __init__(self, backbone: str, device: torch.device) -> None:
         model, self._tokenizer = load_backbone(backbone)
         # bfloat16 rounds differently from one batch shape to the next. A CPU loses little by taking
-        # one window at a time; a GPU takes batches, in float32.
+        # one window at a time, as int8 does anyway; a GPU takes batches, in float32.
         on_cpu = device.type == "cpu"
-        precision = torch.bfloat16 if on_cpu and has_fast_bfloat16(device) else torch.float32
-        self._model = model.to(device, precision).eval()
-        self._batch = 1 if on_cpu else _CUDA_BATCH
+        self._model = for_inference(model, device) if on_cpu else model.to(device).eval()
+        self._batch = 1 if on_cpu and not isinstance(self._model, Int8Encoder) else _BATCH
         self._device = device
         self.width: int = model.config.hidden_size
 
@@ -80,4 +81,4 @@ class Encoder:
 
     def names(self, names: Sequence[str]) -> Floats:
         windows = [(self._tokens(name)[:_LONGEST_TITLE], 0) for name in names]
-        return unit(self._sums(windows, _CUDA_BATCH)[:, 0])
+        return unit(self._sums(windows, _BATCH)[:, 0])

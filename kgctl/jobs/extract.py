@@ -9,7 +9,7 @@ from kg.mechanisms import to_mechanisms
 from kg.progress import SILENT, Progress
 from kg.records import Extraction, Paper, Skipped
 from kgctl.jobs.ingest import Paths, existing_paths
-from kgctl.jobs.ingest_pipeline import PAPERS_PER_CHUNK, Models, open_extractors
+from kgctl.jobs.ingest_pipeline import Models, open_extractors
 
 
 def _extract_chunk(extractors: Extractors, chunk: list[Paper | Extraction]) -> Iterator[Extraction]:
@@ -38,7 +38,7 @@ def _extract(names: list[str], extractors: Extractors, progress: Progress) -> It
                     chunk.append(Extraction(entry.paper))
             elif entry:
                 chunk.append(entry)
-            if entry is None or len(chunk) == PAPERS_PER_CHUNK:
+            if entry is None or len(chunk) == extractors.papers_per_chunk:
                 yield from _extract_chunk(extractors, chunk)
                 advance(len(chunk))
                 chunk = []

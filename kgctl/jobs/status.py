@@ -38,10 +38,11 @@ def stats(*, home: Home = None) -> Stats:
 def _device(name: str) -> Check:
     import torch
 
-    from extractors.runtime import choose_device, has_fast_bfloat16
+    from extractors.precision import precision_name
+    from extractors.runtime import choose_device
 
     device = choose_device(name)
-    precision = "bfloat16" if has_fast_bfloat16(device) else "float32"
+    precision = precision_name(device)
     if device.type == "cuda":
         return Check("device", True, f"{torch.cuda.get_device_name(device)}, {precision}")
     unused_gpu = name == "auto" and shutil.which("nvidia-smi")

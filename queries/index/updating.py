@@ -16,7 +16,7 @@ from queries.index.vectors import TextVectors
 
 FOLDER = "index"
 # Raise the number whenever `build_table` would give another result.
-_VERSION = f"2 {NAMING_VERSION}"
+_VERSION = f"3 {NAMING_VERSION}"
 # A reader rewrites the files only when this share of the papers has changed: catching up is cheaper.
 _WORTH_SAVING = 0.002
 

@@ -118,7 +118,7 @@ def test_the_shipped_weights_are_small_and_each_has_a_full_card():
     assert sum(sizes) < 80e6
     for name in MODEL_NAMES:
         card = read_card(SHIPPED / f"{name}.safetensors")
-        assert card.command.startswith(f"kgctl train {name}")
+        assert card.command.startswith((f"kgctl train {name}", f"kgctl train ape {name}"))
         assert card.data
         assert card.scores
 

@@ -2,7 +2,7 @@ import pytest
 import torch
 from transformers import BartModel
 
-from extractors.ape.layers import AdaptedFeedForward, PrefixedAttention
+from extractors.ape.layers import AdaptedFeedForward, PrefixedAttention, unfused_attention
 from extractors.ape.model import PREFIX_LENGTH, Ape, part_of
 from extractors.ape.prompts import Prompt
 from extractors.ape.recipe import DEFAULT_BACKBONE, Part, Wording
@@ -19,7 +19,7 @@ PROMPTS = [
 
 @pytest.fixture(autouse=True)
 def _full_precision(monkeypatch):
-    monkeypatch.setattr("extractors.adapted.has_fast_bfloat16", lambda device: False)
+    monkeypatch.setenv("KGCTL_PRECISION", "float32")
 
 
 @pytest.fixture(scope="module")
@@ -116,3 +116,11 @@ def test_bart_base_gets_the_papers_sizes():
     for name, value in Ape(DEFAULT_BACKBONE, [Part.PREFIX, Part.ADAPTER]).saved_parameters().items():
         sizes[part_of(name)] += value.numel()
     assert sizes == {None: 6 * 768, Part.PREFIX: 12 * 70 * 768, Part.ADAPTER: 12 * 2 * 768 * 512}
+
+
+def test_the_cpus_attention_equals_the_fused_one_that_a_gpu_uses():
+    torch.manual_seed(0)
+    queries, keys, values = torch.randn(3, 2, 4, 9, 8)
+    for visible in (None, torch.ones(9, 9, dtype=torch.bool).tril()):
+        fused = torch.nn.functional.scaled_dot_product_attention(queries, keys, values, visible)
+        assert torch.allclose(unfused_attention(queries, keys, values, visible), fused, atol=1e-5)

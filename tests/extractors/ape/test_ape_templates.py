@@ -146,7 +146,9 @@ def test_a_faulty_template_is_explained(template, cause):
 
 
 def test_a_result_prompt_holds_the_evidence_the_dataset_and_what_is_known():
-    abstract = "We propose Zed. It is small. We test on WMT14. It lifts BLEU by 2.1 and chrF by 3% over mBART."
+    abstract = (
+        "We propose Zed. It is small. We test on WMT14. It lifts BLEU by 2.1 and chrF by 3% over mBART."
+    )
     bleu = claim(abstract, "Zed", "BLEU", trigger="lifts", amount="2.1", baseline="mBART", dataset="WMT14")
     prompt, text = result_prompt(abstract, bleu, Wording())
     _, cue, context = map(_shown, prompt.segments())

@@ -1,0 +1,57 @@
+"""Batches of like length, as large as the device's memory allows."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
+
+import torch
+
+from kg.errors import ModelError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# A CPU is fastest while a batch fits its cache; a GPU needs far more to be busy.
+_CUDA_FACTOR = 16
+
+
+def _batches(indices: Iterable[int], lengths: Sequence[int], tokens: int) -> Iterator[list[int]]:
+    batch: list[int] = []
+    for index in indices:
+        if batch and (len(batch) + 1) * lengths[index] > tokens:
+            yield batch
+            batch = []
+        batch.append(index)
+    if batch:
+        yield batch
+
+
+def map_batches(
+    work: Callable[[list[Item]], Iterable[Result]],
+    items: Sequence[Item],
+    *,
+    length: Callable[[Item], int],
+    tokens: int,
+    device: torch.device,
+) -> list[Result]:
+    """Each item's result, in order. `tokens` is a padded batch's size on a CPU.
+
+    When memory runs out the batches halve, so `work` must be safe to repeat.
+    """
+    lengths = list(map(length, items))
+    order = sorted(range(len(items)), key=lengths.__getitem__)
+    tokens *= _CUDA_FACTOR if device.type == "cuda" else 1
+    results: dict[int, Result] = {}
+    while len(results) < len(items):
+        for batch in _batches(order[len(results) :], lengths, tokens):
+            try:
+                answers = list(work([items[index] for index in batch]))
+            except torch.OutOfMemoryError as error:
+                if len(batch) == 1:
+                    raise ModelError(
+                        f"{device} has too little free memory for one abstract.",
+                        "End what else is using it, or use --device cpu.",
+                    ) from error
+                tokens = len(batch) * lengths[batch[-1]] // 2
+                break
+            results.update(zip(batch, answers, strict=True))
+    return [results[index] for index in range(len(items))]

@@ -1,0 +1,45 @@
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from extractors.batching import map_batches
+from kg.errors import ModelError
+
+CPU = torch.device("cpu")
+
+
+def padded_size(batch):
+    return len(batch) * max(map(len, batch))
+
+
+@given(st.lists(st.text(min_size=1, max_size=12), max_size=40), st.integers(12, 200), st.integers(12, 200))
+def test_results_keep_their_order_whatever_memory_allows(texts, tokens, memory):
+    def shout(batch):
+        assert padded_size(batch) <= tokens
+        if padded_size(batch) > memory:
+            raise torch.OutOfMemoryError
+        return [text.upper() for text in batch]
+
+    assert map_batches(shout, texts, length=len, tokens=tokens, device=CPU) == [t.upper() for t in texts]
+
+
+def test_batches_halve_and_then_stay_small():
+    sizes = []
+
+    def work(batch):
+        sizes.append(len(batch))
+        if len(batch) > 2:
+            raise torch.OutOfMemoryError
+        return batch
+
+    map_batches(work, ["ab"] * 8, length=len, tokens=16, device=CPU)
+    assert sizes == [8, 4, 2, 2, 2, 2]
+
+
+def test_no_memory_for_one_item_is_explained():
+    def work(batch):
+        raise torch.OutOfMemoryError
+
+    with pytest.raises(ModelError, match="too little free memory"):
+        map_batches(work, ["a", "b"], length=len, tokens=10, device=CPU)

@@ -1,0 +1,118 @@
+import os
+import subprocess
+import sys
+
+import pytest
+import torch
+
+from extractors.conversions import load_converted
+from extractors.int8 import Int8Encoder
+from extractors.precision import for_inference, precision_name
+from extractors.runtime import load_backbone
+from kg.errors import ModelError
+
+CPU = torch.device("cpu")
+BACKBONES = ["sentence-transformers/all-MiniLM-L6-v2", "facebook/bart-base"]
+TEXTS = [
+    "Pruning cuts latency by 40%.",
+    "We propose lexicon dropout, which improves BLEU by 1.4 points on WMT14.",
+]
+
+
+@pytest.mark.parametrize("name", BACKBONES)
+def test_int8_states_are_close_to_float32_and_the_same_in_any_batch(name, monkeypatch):
+    pytest.importorskip("ctranslate2")
+    monkeypatch.setenv("KGCTL_PRECISION", "int8")
+    model, tokenizer = load_backbone(name)
+
+    def encoder(backbone):
+        return backbone.encoder if backbone.config.is_encoder_decoder else backbone
+
+    @torch.inference_mode()
+    def states(backbone, texts):
+        given = tokenizer(texts, padding=True, return_tensors="pt")
+        output = encoder(backbone)(input_ids=given.input_ids, attention_mask=given.attention_mask)
+        return output.last_hidden_state[given.attention_mask.bool()]
+
+    exact = states(model, TEXTS)
+    fast = for_inference(model, CPU)
+    assert isinstance(encoder(fast), Int8Encoder)
+    together = states(fast, TEXTS)
+    assert torch.cosine_similarity(together, exact).mean() > 0.99
+    assert torch.equal(together, torch.cat([states(fast, [text]) for text in TEXTS]))
+
+
+def test_by_default_only_the_small_encoders_are_in_int8(monkeypatch):
+    pytest.importorskip("ctranslate2")
+    monkeypatch.delenv("KGCTL_PRECISION", raising=False)
+    small, bart = (for_inference(load_backbone(name)[0], CPU) for name in BACKBONES)
+    assert (isinstance(small, Int8Encoder), isinstance(bart.encoder, Int8Encoder)) == (True, False)
+
+
+def test_float32_can_be_asked_for_and_a_wrong_setting_is_named(monkeypatch):
+    monkeypatch.setenv("KGCTL_PRECISION", "float32")
+    assert precision_name(CPU) == "float32"
+    assert for_inference(torch.nn.Linear(2, 2), CPU).weight.dtype == torch.float32
+    monkeypatch.setenv("KGCTL_PRECISION", "int4")
+    with pytest.raises(ModelError, match="KGCTL_PRECISION is 'int4'"):
+        precision_name(CPU)
+
+
+class Converter:
+    def __init__(self):
+        self.conversions = 0
+
+    def convert(self, folder):
+        self.conversions += 1
+        (folder / "model.bin").write_text("weights")
+
+    def load(self, key="a"):
+        return load_converted(key, self.convert, lambda folder: (folder / "model.bin").read_text())
+
+
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("KGCTL_CACHE", str(tmp_path))
+    return tmp_path / "int8"
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda entry: (entry / "model.bin").write_text("weigh"),
+        lambda entry: (entry / "model.bin").write_text("wEights"),
+        lambda entry: (entry / "model.bin").unlink(),
+        lambda entry: (entry / "checksum").unlink(),
+    ],
+)
+def test_a_model_is_converted_once_and_again_if_its_copy_is_damaged(cache, damage):
+    converter = Converter()
+    assert (converter.load(), converter.load(), converter.conversions) == ("weights", "weights", 1)
+    damage(cache / "a")
+    assert (converter.load(), converter.load(), converter.conversions) == ("weights", "weights", 2)
+
+
+def test_a_cache_that_cannot_be_written_only_costs_time(cache):
+    cache.write_text("a file where the folder should be")
+    converter = Converter()
+    assert (converter.load(), converter.load(), converter.conversions) == ("weights", "weights", 2)
+
+
+def test_the_cache_keeps_the_eight_models_last_used(cache):
+    converter = Converter()
+    for age, key in enumerate("abcdefgh"):
+        converter.load(key)
+        os.utime(cache / key, (age, age))
+    converter.load("a")
+    converter.load("i")
+    assert sorted(path.name for path in cache.iterdir()) == list("acdefghi")
+
+
+def test_threads_stay_within_the_cpus_allowed():
+    script = (
+        "import torch; from extractors.runtime import choose_device;"
+        "torch.set_num_threads(8); choose_device('cpu'); print(torch.get_num_threads())"
+    )
+    # joblib counts this limit together with the affinity mask and the container's quota.
+    env = os.environ | {"LOKY_MAX_CPU_COUNT": "1"}
+    assert subprocess.check_output([sys.executable, "-c", script], env=env, text=True) == "1\n"
