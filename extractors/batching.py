@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 import torch
+from torch.nn import functional
 
 from kg.errors import ModelError
 
@@ -12,6 +13,8 @@ Result = TypeVar("Result")
 
 # A CPU is fastest while a batch fits its cache; a GPU needs far more to be busy.
 _CUDA_FACTOR = 16
+_TOKENS_IN_A_SLICE = 768
+_WIDTH_MULTIPLE = 8
 
 
 def _batches(indices: Iterable[int], lengths: Sequence[int], tokens: int) -> Iterator[list[int]]:
@@ -55,3 +58,24 @@ def map_batches(
                 break
             results.update(zip(batch, answers, strict=True))
     return [results[index] for index in range(len(items))]
+
+
+def encode_in_slices(
+    encode: Callable[[torch.Tensor, torch.Tensor], torch.Tensor], inputs: torch.Tensor, mask: torch.Tensor
+) -> torch.Tensor:
+    """`encode(inputs, mask)`, at inference on a CPU a few rows at a time and without their shared padding.
+
+    A decoder wants far larger batches than an encoder does, and so rows of very unlike length.
+    """
+    if not inputs.is_cpu or torch.is_grad_enabled():
+        return encode(inputs, mask)
+    widths = [-(-length // _WIDTH_MULTIPLE) * _WIDTH_MULTIPLE for length in mask.sum(1).tolist()]
+    order = sorted(range(len(widths)), key=widths.__getitem__)
+    states: dict[int, torch.Tensor] = {}
+    for rows in _batches(order, widths, _TOKENS_IN_A_SLICE):
+        width = widths[rows[-1]]
+        encoded = encode(inputs[rows, :width], mask[rows, :width])
+        states.update(
+            zip(rows, functional.pad(encoded, (0, 0, 0, mask.shape[1] - encoded.shape[1])), strict=True)
+        )
+    return torch.stack([states[row] for row in range(len(widths))])

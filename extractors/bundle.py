@@ -1,6 +1,7 @@
 """The models together. Building this imports no torch: each model loads when it is first needed."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -24,13 +25,15 @@ if TYPE_CHECKING:
 MODEL_NAMES = ("detector", "extractor", "confidence", "tasks")
 # Below this the extractor is not asked. Above it, the detector's doubt only lowers the confidence.
 DETECTOR_GATE = 0.2
+# Enough for the models to batch by length, and under a minute's work to lose.
+PAPERS_PER_CHUNK = {"cpu": 128, "cuda": 2048}
 # Raise this when a change to the code alters the output of the same weights: ingests then read again.
-_INFERENCE_VERSION = 2
+_INFERENCE_VERSION = 3
 
 
 class Extractors:
     def __init__(self, device: str = "auto", folder: Path | None = None) -> None:
-        self._device_name = device
+        self.device_name = device
         self._folder = folder
 
     def weights(self, name: str) -> Path:
@@ -44,7 +47,11 @@ class Extractors:
     def device(self) -> "torch.device":
         from extractors.runtime import choose_device
 
-        return choose_device(self._device_name)
+        return choose_device(self.device_name)
+
+    @property
+    def papers_per_chunk(self) -> int:
+        return PAPERS_PER_CHUNK[self.device.type]
 
     @cached_property
     def detector(self) -> "Detector":
@@ -114,6 +121,8 @@ class Extractors:
     def predict(self, papers: Sequence[Paper]) -> list[Prediction]:
         if not papers:
             return []
-        claims = self.claims([paper.abstract for paper in papers])
-        tasks = self.task_classifier.predict(papers)
-        return [Prediction(*parts) for parts in zip(papers, tasks, claims, strict=True)]
+        # The two need nothing of each other, so one tokenises while the other keeps the device busy.
+        with ThreadPoolExecutor(1) as beside:
+            tasks = beside.submit(self.task_classifier.predict, papers)
+            claims = self.claims([paper.abstract for paper in papers])
+        return [Prediction(*parts) for parts in zip(papers, tasks.result(), claims, strict=True)]

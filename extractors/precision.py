@@ -7,6 +7,7 @@ from typing import Any
 import torch
 
 from extractors.int8 import with_int8_encoder
+from extractors.packing import pack_linear_layers
 from kg.errors import ModelError
 
 _SETTINGS = ("auto", "int8", "bfloat16", "float32")
@@ -44,4 +45,7 @@ def for_inference(backbone: Any, device: torch.device) -> Any:
     # In int8 the extractor's encoder moves span boundaries and costs a few points, so it must be asked for.
     if uses_int8(device) and (_setting() == "int8" or not backbone.config.is_encoder_decoder):
         backbone = with_int8_encoder(backbone)
-    return backbone.to(device, torch.bfloat16 if uses_bfloat16(device) else torch.float32).eval()
+    backbone = backbone.to(device, torch.bfloat16 if uses_bfloat16(device) else torch.float32).eval()
+    if backbone.config.model_type in ("bart", "bert"):  # T5 reads its layers' weights itself
+        pack_linear_layers(backbone)
+    return backbone

@@ -104,6 +104,14 @@ class CopyHead(nn.Module):
             (tokens == padding)[:, None],
         )
 
+    def keep(self, rows: torch.Tensor) -> None:
+        self._tokens, self._embeddings = self._tokens[rows], self._embeddings[rows]
+        self._unused = self._unused[rows]
+
+    def best(self, states: torch.Tensor) -> torch.Tensor:
+        """The likeliest token, by row and position."""
+        return self._tokens[:, 0].gather(1, self.scores(states).argmax(-1))
+
     def scores(self, states: torch.Tensor) -> torch.Tensor:
         """By row, position and allowed token. Logits are too large for bfloat16's three digits."""
         with torch.autocast(states.device.type, enabled=False):

@@ -8,15 +8,18 @@ import torch
 from torch import nn
 from torch.nn import functional
 from transformers import AutoConfig, BartForConditionalGeneration, GenerationConfig
+from transformers.modeling_outputs import BaseModelOutput
 
 from extractors.adapted import TrainedModel
 from extractors.ape.events import Argument
+from extractors.ape.greedy import decode_greedily
 from extractors.ape.layers import CopyHead, extend_layer
 from extractors.ape.prompts import Prompt
 from extractors.ape.recipe import Part
 from extractors.ape.roles import EntityType
 from extractors.ape.tokens import Example, PromptTokenizer
-from extractors.batching import map_batches
+from extractors.batching import encode_in_slices, map_batches
+from extractors.packing import pack_linear_layers
 from extractors.precision import uses_bfloat16
 from extractors.runtime import from_hub, load_tokenizer, padded
 from kg.errors import ModelError
@@ -24,7 +27,7 @@ from kg.progress import SILENT, Progress
 
 PREFIX_LENGTH = 70
 _LONGEST_ANSWER = 100
-_TOKENS_IN_A_BATCH = 4096
+_TOKENS_IN_A_BATCH = 8192
 # Few distinct shapes keep the CPU's kernel cache small and warm.
 _SOURCE_MULTIPLE, _TARGET_MULTIPLE = 16, 8
 _IGNORED = -100
@@ -108,7 +111,16 @@ class Ape(TrainedModel):
 
     def prepare_for_inference(self) -> None:
         self._halve_layers(except_parts=())
+        if uses_bfloat16(self.device):
+            # What stays in float32 would keep the backbone's whole file mapped in memory.
+            for value in self.parameters():
+                if value.dtype is torch.float32:
+                    value.data = value.data.clone()
+        pack_linear_layers(self.bart)
         self.eval()
+
+    def _token_states(self, embedded: torch.Tensor, mask: torch.Tensor) -> Any:
+        return self.bart.model.encoder(inputs_embeds=embedded, attention_mask=mask).last_hidden_state
 
     def _encode(self, sources: Sequence[Sequence[int]]) -> tuple[dict[str, Any], list[list[int]]]:
         """What the decoder needs of the sources, and the tokens that each one's answer may use."""
@@ -124,7 +136,7 @@ class Ape(TrainedModel):
         allowed = [tokenizer.allowed(source) for source in sources]
         choices = padded(allowed, self.device, tokenizer.padding)
         self.bart.lm_head.allow(choices, functional.embedding(choices, embed.weight), tokenizer.padding)
-        encoded = self.bart.model.encoder(inputs_embeds=embedded, attention_mask=mask)
+        encoded = BaseModelOutput(last_hidden_state=encode_in_slices(self._token_states, embedded, mask))
         return {"encoder_outputs": encoded, "attention_mask": mask}, allowed
 
     def loss(self, batch: Sequence[Example]) -> torch.Tensor:
@@ -146,6 +158,10 @@ class Ape(TrainedModel):
     ) -> list[list[str]]:
         """The words of each source's answer."""
         with torch.no_grad(), self.mixed_precision():
+            if beams == 1 and cache:
+                encoded = self._encode(sources)[0]
+                answers = decode_greedily(self.bart, encoded, self.tokenizer.answer_start, _LONGEST_ANSWER)
+                return list(map(self.tokenizer.words, answers))
             generated = self.bart.generate(
                 **self._encode(sources)[0],
                 decoder_input_ids=padded([self.tokenizer.answer_start] * len(sources), self.device),

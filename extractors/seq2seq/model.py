@@ -8,6 +8,7 @@ import torch
 from torch import nn
 
 from extractors.adapted import AdaptedModel
+from extractors.batching import encode_in_slices
 from extractors.runtime import padded
 from extractors.seq2seq.queries import Query, Turn
 from extractors.words import Passage, WordRange
@@ -86,9 +87,12 @@ class SpanDecoder(AdaptedModel):
         for values in self.direction.parameters():
             nn.init.zeros_(values)
 
+    def _token_states(self, tokens: torch.Tensor, mask: torch.Tensor) -> Any:
+        return self.backbone.encoder(input_ids=tokens, attention_mask=mask).last_hidden_state
+
     def encode(self, passages: Sequence[Passage]) -> Encoded:
         tokens, mask = self.inputs(passages)
-        states = self.backbone.encoder(input_ids=tokens, attention_mask=mask).last_hidden_state
+        states = encode_in_slices(self._token_states, tokens, mask)
         rows = torch.arange(len(passages), device=self.device)[:, None]
         first_tokens = padded([passage.token_starts[:-1] for passage in passages], self.device)
         last_tokens = padded([passage.token_starts[1:] for passage in passages], self.device, 1) - 1

@@ -3,7 +3,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from extractors.batching import map_batches
+from extractors.batching import encode_in_slices, map_batches
 from kg.errors import ModelError
 
 CPU = torch.device("cpu")
@@ -43,3 +43,15 @@ def test_no_memory_for_one_item_is_explained():
 
     with pytest.raises(ModelError, match="too little free memory"):
         map_batches(work, ["a", "b"], length=len, tokens=10, device=CPU)
+
+
+@given(st.lists(st.integers(1, 300), min_size=1, max_size=12))
+def test_slices_give_each_row_its_own_states_at_the_full_width(lengths):
+    mask = (torch.arange(max(lengths)) < torch.tensor(lengths)[:, None]).long()
+    tokens = torch.arange(mask.numel()).view_as(mask)
+
+    def encode(rows, row_mask):
+        return (rows + (rows * row_mask).sum(1, keepdim=True))[..., None] * row_mask[..., None]
+
+    with torch.no_grad():
+        assert torch.equal(encode_in_slices(encode, tokens, mask), encode(tokens, mask))

@@ -7,7 +7,8 @@ import torch
 
 from extractors.conversions import load_converted
 from extractors.int8 import Int8Encoder
-from extractors.precision import for_inference, precision_name
+from extractors.packing import PackedLinear, pack_linear_layers
+from extractors.precision import for_inference, precision_name, uses_bfloat16
 from extractors.runtime import load_backbone
 from kg.errors import ModelError
 
@@ -52,10 +53,22 @@ def test_by_default_only_the_small_encoders_are_in_int8(monkeypatch):
 def test_float32_can_be_asked_for_and_a_wrong_setting_is_named(monkeypatch):
     monkeypatch.setenv("KGCTL_PRECISION", "float32")
     assert precision_name(CPU) == "float32"
-    assert for_inference(torch.nn.Linear(2, 2), CPU).weight.dtype == torch.float32
+    assert for_inference(load_backbone(BACKBONES[0])[0], CPU).dtype == torch.float32
     monkeypatch.setenv("KGCTL_PRECISION", "int4")
     with pytest.raises(ModelError, match="KGCTL_PRECISION is 'int4'"):
         precision_name(CPU)
+
+
+@pytest.mark.skipif(not uses_bfloat16(CPU), reason="this CPU has no bfloat16")
+@torch.inference_mode()
+def test_packed_layers_compute_what_plain_ones_do():
+    torch.manual_seed(0)
+    model = torch.nn.Sequential(torch.nn.Linear(64, 96), torch.nn.Linear(96, 32, bias=False)).bfloat16()
+    states = torch.randn(3, 7, 64).bfloat16()
+    plain = model(states), model(states[:, -1:])
+    pack_linear_layers(model)
+    assert all(isinstance(layer, PackedLinear) for layer in model)
+    torch.testing.assert_close((model(states), model(states[:, -1:])), plain, atol=0.01, rtol=0.02)
 
 
 class Converter:
