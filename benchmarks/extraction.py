@@ -7,13 +7,12 @@
 
 import argparse
 import multiprocessing
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks.memory import peak_megabytes
+from benchmarks.measuring import peak_megabytes, seconds_of
 from extractors.bundle import Extractors
 from extractors.corpus.labelled import read_labelled
 from kg.records import Prediction
@@ -29,12 +28,6 @@ class Timing:
     megabytes: float
 
 
-def _seconds(work: Callable[..., object], *arguments: object) -> float:
-    started = time.perf_counter()
-    work(*arguments)
-    return time.perf_counter() - started
-
-
 def time_paper_design(warm_up: Sequence[Prediction], labelled: Sequence[Prediction], device: str) -> Timing:
     from benchmarks.paper_design import PaperDesign
     from extractors.runtime import choose_device
@@ -43,7 +36,7 @@ def time_paper_design(warm_up: Sequence[Prediction], labelled: Sequence[Predicti
     steps = {"detector": design.detect, "extractor": design.extract, "tasks": design.name_tasks}
     for step in steps.values():
         step(warm_up)
-    stages = {name: _seconds(step, labelled) for name, step in steps.items()}
+    stages = {name: seconds_of(step, labelled) for name, step in steps.items()}
     return Timing("the paper's design, float32", stages, sum(stages.values()), peak_megabytes())
 
 
@@ -54,17 +47,14 @@ def time_kgctl(warm_up: Sequence[Prediction], labelled: Sequence[Prediction], de
     models.predict([each.paper for each in warm_up])
     papers = [each.paper for each in labelled]
     size = models.papers_per_chunk
-    whole = sum(_seconds(models.predict, papers[at : at + size]) for at in range(0, len(papers), size))
+    whole = sum(seconds_of(models.predict, papers[at : at + size]) for at in range(0, len(papers), size))
 
     abstracts = [paper.abstract for paper in papers]
-    detector = _seconds(models.detector.probabilities, abstracts)
-    started = time.perf_counter()
-    found = models.mechanisms(abstracts)
+    detector = seconds_of(models.detector.probabilities, abstracts)
     stages = {
         "detector": detector,
-        "extractor": time.perf_counter() - started - detector,
-        "tasks": _seconds(models.task_classifier.predict, papers),
-        "APE": _seconds(models.with_arguments, abstracts, found),
+        "extractor": seconds_of(models.claims, abstracts) - detector,
+        "tasks": seconds_of(models.task_classifier.predict, papers),
     }
     return Timing(f"kgctl, {precision_name(models.device)}", stages, whole, peak_megabytes())
 

@@ -5,7 +5,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.memory import peak_megabytes
+from benchmarks.measuring import peak_megabytes
 from kg.merging.records import Record
 from kg.records import Paper
 from kg.store import Store

@@ -36,7 +36,7 @@ _FORMS = (
 _FILTERS: list[dict[str, str]] = [{}, {}, {"year": "2020-2024"}, {"dataset": "GLUE"}, {"venue": "acl"}]
 
 
-def _searches() -> Iterator[dict[str, str]]:
+def searches() -> Iterator[dict[str, str]]:
     """No question comes twice, so no cache helps."""
     for question in read_questions(DATA).values():
         yield {"q": question}
@@ -70,7 +70,7 @@ def server(home: Path) -> None:
             if not address:
                 raise SystemExit("The server didn't start.")
             connection, times, answered = http.client.HTTPConnection(address), [], 0
-            for search in _searches():
+            for search in searches():
                 start = time.perf_counter()
                 connection.request("GET", f"/api/ask?{urlencode(search)}")
                 body = connection.getresponse().read()

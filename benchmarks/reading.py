@@ -11,7 +11,7 @@ import subprocess
 import sys
 import time
 
-from benchmarks.memory import peak_megabytes
+from benchmarks.measuring import peak_megabytes
 from ingest.files import read_files
 from kg.records import Paper
 
