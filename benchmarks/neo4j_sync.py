@@ -13,11 +13,12 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
+from benchmarks.measuring import seconds_of
 from benchmarks.synthetic import build_store
 from kg.neo4j.kit import favourites
 from kg.neo4j.settings import Neo4jSettings
@@ -28,12 +29,6 @@ from tests.neo4j_server import Neo4jServer
 # As in docker-compose.yml.
 _JVM = ("-Xmx1g",)
 _MEMORY = {"server.memory.pagecache.size": "512m"}
-
-
-def _seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
 
 
 class _Quarters(Progress):
@@ -71,11 +66,11 @@ def main() -> None:
             server = running.settings
             command = partial(_sync_command, home, server)
             in_quarters = partial(sync_neo4j, home=home, server=server, progress=_Quarters())
-            print(f"first sync: {_seconds(in_quarters):.1f} s")
-            print(f"unchanged, the whole command: {_seconds(command):.2f} s")
+            print(f"first sync: {seconds_of(in_quarters):.1f} s")
+            print(f"unchanged, the whole command: {seconds_of(command):.2f} s")
             for path in favourites():
                 query = partial(run_cypher, path.read_text(encoding="utf-8"), server=server)
-                first, *later = (_seconds(query) for _ in range(4))
+                first, *later = (seconds_of(query) for _ in range(4))
                 print(f"{path.stem}: first {first:.2f} s, then {statistics.median(later):.2f} s")
 
 
