@@ -8,6 +8,7 @@ import torch
 
 from extractors.int8 import with_int8_encoder
 from extractors.packing import pack_linear_layers
+from extractors.rotated import rotate_linear_layers
 from kg.errors import ModelError
 
 _SETTINGS = ("auto", "int8", "bfloat16", "float32")
@@ -33,7 +34,19 @@ def uses_int8(device: torch.device) -> bool:
     return _setting() in ("auto", "int8") and device.type == "cpu" and find_spec("ctranslate2") is not None
 
 
+def uses_rotated_int8(device: torch.device) -> bool:
+    """Without VNNI torch's int8 product is slower than float32, and bfloat16 is the closer of the two."""
+    return (
+        _setting() in ("auto", "int8")
+        and device.type == "cpu"
+        and not uses_bfloat16(device)
+        and bool(getattr(torch.cpu, "_is_vnni_supported", bool)())
+    )
+
+
 def precision_name(device: torch.device) -> str:
+    if uses_rotated_int8(device):
+        return "int8"
     floats = "bfloat16" if uses_bfloat16(device) else "float32"
     if not uses_int8(device):
         return floats
@@ -47,5 +60,13 @@ def for_inference(backbone: Any, device: torch.device) -> Any:
         backbone = with_int8_encoder(backbone)
     backbone = backbone.to(device, torch.bfloat16 if uses_bfloat16(device) else torch.float32).eval()
     if backbone.config.model_type in ("bart", "bert"):  # T5 reads its layers' weights itself
-        pack_linear_layers(backbone)
+        speed_up_linear_layers(backbone, device)
     return backbone
+
+
+def speed_up_linear_layers(model: torch.nn.Module, device: torch.device) -> None:
+    """For inference."""
+    if uses_rotated_int8(device):
+        rotate_linear_layers(model)
+    else:
+        pack_linear_layers(model)

@@ -8,6 +8,8 @@ from torch.nn import functional
 
 _PREFIX_SCALE = 0.1
 
+KeysAndValues = tuple[torch.Tensor, torch.Tensor]
+
 
 def unfused_attention(
     queries: torch.Tensor, keys: torch.Tensor, values: torch.Tensor, visible: torch.Tensor | None
@@ -19,6 +21,15 @@ def unfused_attention(
     return scores.softmax(-1) @ values
 
 
+def _attend_once(queries: torch.Tensor, prefix: KeysAndValues, own: KeysAndValues) -> torch.Tensor:
+    """One decoding step. All rows share the prefix, and copying it to each would cost more than the rest."""
+    queries = queries * queries.shape[-1] ** -0.5
+    to_prefix = (queries.transpose(0, 2) @ prefix[0].mT).transpose(0, 2)
+    weights = torch.cat([to_prefix, queries @ own[0].mT], -1).softmax(-1)
+    of_prefix, of_own = weights.tensor_split([to_prefix.shape[-1]], -1)
+    return (of_prefix.transpose(0, 2) @ prefix[1]).transpose(0, 2) + of_own @ own[1]
+
+
 class PrefixedAttention(nn.Module):
     """Self-attention over [P; H]. The outputs at P are dropped, so P gives only keys and values."""
 
@@ -26,7 +37,7 @@ class PrefixedAttention(nn.Module):
         super().__init__()
         self.base = attention
         self.prefix = nn.Parameter(torch.randn(length, attention.embed_dim) * _PREFIX_SCALE)
-        self._projected: tuple[torch.Tensor, torch.Tensor] | None = None
+        self._projected: KeysAndValues | None = None
 
     def train(self, mode: bool = True) -> Self:
         self._projected = None
@@ -35,10 +46,10 @@ class PrefixedAttention(nn.Module):
     def _heads(self, states: torch.Tensor) -> torch.Tensor:
         return torch.unflatten(states, 2, (self.base.num_heads, self.base.head_dim)).transpose(1, 2)
 
-    def _keys_and_values(self, states: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+    def _keys_and_values(self, states: torch.Tensor) -> KeysAndValues:
         return self._heads(self.base.k_proj(states)), self._heads(self.base.v_proj(states))
 
-    def _projected_prefix(self) -> tuple[torch.Tensor, torch.Tensor]:
+    def _projected_prefix(self) -> KeysAndValues:
         if self.training or torch.is_grad_enabled():
             return self._keys_and_values(self.prefix[None])
         self._projected = self._projected or self._keys_and_values(self.prefix[None])
@@ -52,7 +63,11 @@ class PrefixedAttention(nn.Module):
         if cache is not None:
             # The prefix stays out of the cache, whose length gives the decoder its positions.
             keys, values = cache.self_attention_cache.update(keys, values, self.base.layer_idx)
-        if attention_mask is None and self.base.is_causal and length > 1:
+        queries = self._heads(self.base.q_proj(states))
+        if attention_mask is None and length == 1:
+            attended = _attend_once(queries, self._projected_prefix(), (keys, values))
+            return self.base.out_proj(attended.reshape(rows, 1, -1)), None
+        if attention_mask is None and self.base.is_causal:
             everything = states.new_ones(length, keys.shape[2], dtype=torch.bool)
             attention_mask = everything.tril(keys.shape[2] - length)
         keys, values = (
@@ -62,7 +77,7 @@ class PrefixedAttention(nn.Module):
         if attention_mask is not None:
             attention_mask = functional.pad(attention_mask, (len(self.prefix), 0), value=True)
         attend = functional.scaled_dot_product_attention if states.is_cuda else unfused_attention
-        attended = attend(self._heads(self.base.q_proj(states)), keys, values, attention_mask)
+        attended = attend(queries, keys, values, attention_mask)
         return self.base.out_proj(attended.transpose(1, 2).reshape(rows, length, -1)), None
 
 

@@ -19,8 +19,8 @@ from extractors.ape.recipe import Part
 from extractors.ape.roles import EntityType
 from extractors.ape.tokens import Example, PromptTokenizer
 from extractors.batching import encode_in_slices, map_batches
-from extractors.packing import pack_linear_layers
-from extractors.precision import uses_bfloat16
+from extractors.precision import speed_up_linear_layers, uses_bfloat16, uses_rotated_int8
+from extractors.rotated import RotatedLinear, can_rotate
 from extractors.runtime import from_hub, load_tokenizer, padded
 from kg.errors import ModelError
 from kg.progress import SILENT, Progress
@@ -98,25 +98,32 @@ class Ape(TrainedModel):
         for name, value in self.saved_parameters().items():
             value.requires_grad_(type_tokens if name == _TYPE_TOKENS else part_of(name) is part)
 
-    def _halve_layers(self, except_parts: Collection[Part]) -> None:
-        """Saves converting their weights at every step."""
-        if uses_bfloat16(self.device):
-            for name, layer in self.named_modules():
-                if isinstance(layer, nn.Linear) and part_of(f"{name}.weight") not in except_parts:
-                    layer.to(torch.bfloat16)
+    def _linear_layers(self, except_parts: Collection[Part] = ()) -> dict[str, nn.Linear]:
+        return {
+            name: layer
+            for name, layer in self.named_modules()
+            if isinstance(layer, nn.Linear) and part_of(f"{name}.weight") not in except_parts
+        }
 
     def prepare_for_training(self) -> None:
-        self._halve_layers(except_parts=self.parts)
+        """Layers that are neither trained nor saved take their fast format once, not at every step."""
+        for name, layer in self._linear_layers(except_parts=self.parts).items():
+            if uses_bfloat16(self.device):
+                layer.to(torch.bfloat16)
+            elif uses_rotated_int8(self.device) and can_rotate(layer):
+                self.set_submodule(name, RotatedLinear(layer, for_training=True))
         self.train()
 
     def prepare_for_inference(self) -> None:
-        self._halve_layers(except_parts=())
         if uses_bfloat16(self.device):
+            for layer in self._linear_layers().values():
+                layer.to(torch.bfloat16)
+        speed_up_linear_layers(self.bart, self.device)
+        if uses_bfloat16(self.device) or uses_rotated_int8(self.device):
             # What stays in float32 would keep the backbone's whole file mapped in memory.
             for value in self.parameters():
                 if value.dtype is torch.float32:
                     value.data = value.data.clone()
-        pack_linear_layers(self.bart)
         self.eval()
 
     def _token_states(self, embedded: torch.Tensor, mask: torch.Tensor) -> Any:

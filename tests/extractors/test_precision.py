@@ -9,6 +9,7 @@ from extractors.conversions import load_converted
 from extractors.int8 import Int8Encoder
 from extractors.packing import PackedLinear, pack_linear_layers
 from extractors.precision import for_inference, precision_name, uses_bfloat16
+from extractors.rotated import RotatedLinear, rotate_linear_layers
 from extractors.runtime import load_backbone
 from kg.errors import ModelError
 
@@ -43,7 +44,7 @@ def test_int8_states_are_close_to_float32_and_the_same_in_any_batch(name, monkey
     assert torch.equal(together, torch.cat([states(fast, [text]) for text in TEXTS]))
 
 
-def test_by_default_only_the_small_encoders_are_in_int8(monkeypatch):
+def test_by_default_only_the_small_encoders_run_on_ctranslate2(monkeypatch):
     pytest.importorskip("ctranslate2")
     monkeypatch.delenv("KGCTL_PRECISION", raising=False)
     small, bart = (for_inference(load_backbone(name)[0], CPU) for name in BACKBONES)
@@ -69,6 +70,39 @@ def test_packed_layers_compute_what_plain_ones_do():
     pack_linear_layers(model)
     assert all(isinstance(layer, PackedLinear) for layer in model)
     torch.testing.assert_close((model(states), model(states[:, -1:])), plain, atol=0.01, rtol=0.02)
+
+
+def _error(found, exact):
+    return float((found - exact).norm() / exact.norm())
+
+
+@torch.inference_mode()
+def test_rotated_int8_keeps_barts_states_though_some_channels_are_huge():
+    model, tokenizer = load_backbone("facebook/bart-base")
+    tokens = tokenizer(TEXTS[1], return_tensors="pt").input_ids
+    exact = model.encoder(input_ids=tokens).last_hidden_state
+    rotate_linear_layers(model.encoder)
+    assert not any(isinstance(layer, torch.nn.Linear) for layer in model.encoder.modules())
+    assert _error(model.encoder(input_ids=tokens).last_hidden_state, exact) < 0.03
+
+
+def test_a_rotated_layer_passes_gradients_and_treats_each_row_alone():
+    torch.manual_seed(0)
+    plain = torch.nn.Linear(64, 96)
+    rotated = RotatedLinear(plain, for_training=True)
+    states = (torch.randn(4, 3, 64) * torch.tensor([0, 1e-4, 1, 1e4])[:, None, None]).requires_grad_()
+    weights = torch.randn(4, 3, 96)
+    outputs = [layer(states) for layer in (rotated, plain)]
+    gradients = [torch.autograd.grad(output, states, weights)[0] for output in outputs]
+    for found, exact in (*zip(*outputs, strict=True), gradients):
+        assert _error(found.detach(), exact.detach()) < 0.015
+    torch.testing.assert_close(rotated(states[2]), outputs[0][2])
+
+
+def test_a_layer_whose_width_the_rotation_does_not_divide_stays_as_it_is():
+    model = torch.nn.Sequential(torch.nn.Linear(32, 64), torch.nn.Linear(64, 3), torch.nn.Linear(3, 32))
+    rotate_linear_layers(model)
+    assert [type(layer) for layer in model] == [RotatedLinear, torch.nn.Linear, torch.nn.Linear]
 
 
 class Converter:
