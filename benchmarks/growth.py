@@ -21,7 +21,7 @@ from benchmarks.synthetic import build_store, synthetic_predictions
 from kg.store.extractions import save_predictions
 from kg.store.papers import save_papers
 from kgctl.home import open_store
-from kgctl.jobs.ask import Searcher, ask, update_index
+from kgctl.jobs.ask import Searcher, ask, update_index_if_worth_it
 from queries.answers import Query
 
 _QUESTION = "how to improve BLEU for machine translation"
@@ -39,7 +39,7 @@ def _add_paper(home: Path) -> None:
 
 def _update(home: Path) -> None:
     with open_store(home) as store:
-        update_index(store)
+        update_index_if_worth_it(store)
 
 
 def _after_a_paper(home: Path, work: Callable[[], object]) -> float:

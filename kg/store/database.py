@@ -160,6 +160,11 @@ class Store:
         revision: int = self.db.execute("SELECT coalesce(max(revision), 0) FROM changes").fetchone()[0]
         return revision
 
+    def stamp(self, revision: int) -> int | None:
+        """Tells a revision from that of a copy that went its own way, until its paper changes again."""
+        row = self.db.execute("SELECT stamp FROM changes WHERE revision = ?", (revision,)).fetchone()
+        return row[0] if row else None
+
     def changed_since(self, revision: int) -> Iterator[tuple[int, str]]:
         """The revision and id of each paper added, changed or removed after a revision, oldest first."""
         query = "SELECT revision, paper_id FROM changes WHERE revision > ? ORDER BY revision"

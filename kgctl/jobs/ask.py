@@ -14,7 +14,7 @@ from kg.store import Store
 from kgctl.home import Home, open_store, resolve_home
 from queries.answers import Answer, Completion, Filters, Hit, Query, Slot, TaskNode
 from queries.embedding import embed_query
-from queries.index import Index
+from queries.index import Index, is_nearly_current
 from queries.search import Search
 
 Choice = TypeVar("Choice", bound=StrEnum)
@@ -172,6 +172,12 @@ def tasks(
 ) -> tuple[TaskNode, ...]:
     """The tree of tasks with their counts, or its branch from one task."""
     return Searcher(home, progress=progress).tasks(under, depth=depth)
+
+
+def update_index_if_worth_it(store: Store, progress: Progress = SILENT) -> None:
+    """Leaves a few new papers in a large store to the next question, which saves rewriting every file."""
+    if not is_nearly_current(store):
+        update_index(store, progress)
 
 
 def update_index(store: Store, progress: Progress = SILENT) -> None:

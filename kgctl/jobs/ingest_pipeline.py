@@ -108,9 +108,9 @@ def _update_projections(store: Store, sync: bool, progress: Progress) -> None:
     """Both can be rebuilt from the store, so no failure of theirs may fail the ingest."""
 
     def search_index() -> None:
-        from kgctl.jobs.ask import update_index
+        from kgctl.jobs.ask import update_index_if_worth_it
 
-        update_index(store, progress)
+        update_index_if_worth_it(store, progress)
 
     def neo4j() -> None:
         from kgctl.jobs.graph import sync_if_configured

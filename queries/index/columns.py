@@ -52,7 +52,16 @@ class Names:
         return weights.take(self.codes)
 
     def updated(self, keep: Mask, added: "Names") -> "Names":
-        return Names.of([*self.at(np.flatnonzero(keep)), *added.at(np.arange(len(added.codes)))])
+        codes = self.codes[keep]
+        used = np.bincount(codes, minlength=len(self.names)) > 0
+        names = kept(self.names, used)
+        # Only the added names are looked up, which spares a dictionary of all the others.
+        is_added = np.fromiter(map(added.code_of.__contains__, names), bool, len(names))
+        code_of = {names[code]: code for code in np.flatnonzero(is_added).tolist()}
+        new = [name for name in added.names if name not in code_of]
+        code_of |= {name: code for code, name in enumerate(new, len(names))}
+        recoded = np.array([code_of[name] for name in added.names], np.int32).take(added.codes)
+        return Names(names + new, np.concatenate([(np.cumsum(used, dtype=np.int32) - 1)[codes], recoded]))
 
 
 @dataclass(frozen=True)

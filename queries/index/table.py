@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from kg.phrases import is_pronoun_phrase
 from kg.records import Direction, Extraction, Mechanism, Outcome
 from queries.index.columns import Mask, Names, Postings, PostingsBuilder, Rows, checksum, kept
-from queries.index.files import Arrays
+from queries.index.files import Arrays, from_array, to_array
 from queries.operations import find_definition, is_coined
 from queries.terms import spaced_stems, terms
 
@@ -68,8 +68,7 @@ class Table:
         return [label.removeprefix(f"{kind} ") for label in self.label_names if label.startswith(f"{kind} ")]
 
     def updated(self, removed: Iterable[str], added: "Table") -> "Table":
-        keep = np.ones(len(self.paper_ids), bool)
-        keep[[self.row_of_paper[paper_id] for paper_id in removed if paper_id in self.row_of_paper]] = False
+        keep = ~np.fromiter(map(set(removed).__contains__, self.paper_ids), bool, len(self.paper_ids))
         keep_claim: Mask = keep[self.papers]
         labels = self.labels.updated(keep, added.labels)
         return Table(
@@ -91,7 +90,7 @@ class Table:
             operation_words=self.operation_words.updated(keep_claim, added.operation_words),
         )
 
-    def to_file(self) -> tuple[dict[str, list[str]], Arrays]:
+    def to_file(self) -> Arrays:
         texts: dict[str, list[str]] = {}
         arrays: dict[str, NDArray[Any]] = {}
         for name in (field.name for field in fields(self)):
@@ -104,10 +103,12 @@ class Table:
                     texts[name] = values
                 case values:
                     arrays[name] = values
-        return texts, arrays
+        return {"texts": to_array(texts), **arrays}
 
     @classmethod
-    def from_file(cls, texts: dict[str, list[str]], arrays: Arrays) -> "Table":
+    def from_file(cls, arrays: Arrays) -> "Table":
+        texts = from_array(arrays["texts"])
+
         def column(name: str, kind: object) -> Any:
             if kind is Names:
                 return Names(texts[name], arrays[name])

@@ -1,6 +1,7 @@
 """Loading the index, catching up with the store, and saving."""
 
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from kg.hierarchy import load_hierarchy
@@ -16,8 +17,9 @@ from queries.index.vectors import TextVectors
 
 FOLDER = "index"
 # Raise the number whenever `build_table` would give another result.
-_VERSION = f"3 {NAMING_VERSION}"
-# A reader rewrites the files only when this share of the papers has changed: catching up is cheaper.
+_VERSION = f"4 {NAMING_VERSION}"
+_TABLE = "table.npz"
+# The files are rewritten only when this share of the papers has changed: catching up is cheaper.
 _WORTH_SAVING = 0.002
 
 
@@ -29,6 +31,20 @@ def _extractions(store: Store, paper_ids: list[str], progress: Progress) -> Iter
             advance(1)
 
 
+def is_nearly_current(store: Store) -> bool:
+    """Whether the saved index is so little behind that readers can catch up. Takes no longer as it grows."""
+    if not (saved := read_file(store.home / FOLDER / _TABLE, _VERSION, header_only=True)):
+        return False
+    header = saved[0]
+    with store.snapshot():
+        if header["stamp"] is None or store.stamp(header["revision"]) != header["stamp"]:
+            return False
+        too_many = islice(
+            store.changed_since(header["revision"]), int(_WORTH_SAVING * header["papers"]), None
+        )
+        return next(too_many, None) is None
+
+
 class Index:
     """One home's table and embeddings. Use it from one thread at a time."""
 
@@ -36,10 +52,11 @@ class Index:
         self._folder = folder = home / FOLDER
         self.table = build_table(())
         self._store_id, self._revision = "", 0
-        if saved := read_file(folder / "table.npz", _VERSION):
+        self._stamp: int | None = None
+        if saved := read_file(folder / _TABLE, _VERSION):
             header, arrays = saved
-            self.table = Table.from_file(header["texts"], arrays)
-            self._store_id, self._revision = header["store"], header["revision"]
+            self.table = Table.from_file(arrays)
+            self._store_id, self._revision, self._stamp = header["store"], header["revision"], header["stamp"]
         self._checked = False
         self._unsaved = 0
         self.metrics, self.tasks, self.operations, self.titles = self._vectors = [
@@ -54,7 +71,8 @@ class Index:
                 return
             self._checked = False
             table, changes = self._current_table(store, progress)
-        self.table, self._store_id, self._revision = table, store_id, revision
+            stamp = store.stamp(revision)
+        self.table, self._store_id, self._revision, self._stamp = table, store_id, revision, stamp
         self._unsaved += changes
         hierarchy = load_hierarchy()
         tasks = table.named("task")
@@ -71,7 +89,8 @@ class Index:
             if changed := [paper_id for _, paper_id in store.changed_since(self._revision)]:
                 table = table.updated(changed, build_table(_extractions(store, changed, progress)))
             # A copy of a store keeps its id, and may reach the same revision by other changes.
-            if set(table.mechanism_ids) == mechanism_ids(store):
+            is_own = self._stamp is not None and self._stamp == store.stamp(self._revision)
+            if is_own or set(table.mechanism_ids) == mechanism_ids(store):
                 return table, len(changed)
         paper_ids = papers_with_mechanisms(store)
         return build_table(_extractions(store, paper_ids, progress)), len(paper_ids) + 1
@@ -86,12 +105,12 @@ class Index:
             if vectors.unsaved:
                 vectors.save()
         if self._unsaved:
-            texts, arrays = self.table.to_file()
             header = {
                 "version": _VERSION,
                 "store": self._store_id,
                 "revision": self._revision,
-                "texts": texts,
+                "stamp": self._stamp,
+                "papers": len(self.table.paper_ids),
             }
-            write_file(self._folder / "table.npz", header, arrays)
+            write_file(self._folder / _TABLE, header, self.table.to_file())
             self._unsaved = 0

@@ -113,8 +113,11 @@ class TextVectors:
                 added[start : start + _BATCH] = embed(batch)
                 advance(len(batch))
         self._rows.change(removed, added)
-        self._texts = [text for text in self._texts if text in wanted] + new
-        self._row_of = {text: row for row, text in enumerate(self._texts)}
+        if removed:
+            self._texts = [text for text in self._texts if text in wanted]
+            self._row_of = {text: row for row, text in enumerate(self._texts)}
+        self._row_of.update((text, row) for row, text in enumerate(new, len(self._texts)))
+        self._texts += new
         self.unsaved += len(removed) + len(new)
 
     def save(self) -> None:

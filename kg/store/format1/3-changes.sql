@@ -1,5 +1,9 @@
 -- The last revision at which each paper changed or left. Projections catch up from it.
-CREATE TABLE changes (revision INTEGER PRIMARY KEY AUTOINCREMENT, paper_id TEXT NOT NULL UNIQUE);
+CREATE TABLE changes (
+    revision INTEGER PRIMARY KEY AUTOINCREMENT,
+    paper_id TEXT NOT NULL UNIQUE,
+    stamp INTEGER NOT NULL DEFAULT (random())
+);
 
 CREATE TRIGGER paper_added AFTER INSERT ON papers
 BEGIN

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from kg.progress import Progress
 from kg.store.papers import remove_papers
 from kgctl.home import open_store
-from kgctl.jobs.ask import Searcher, update_index
+from kgctl.jobs.ask import Searcher, update_index, update_index_if_worth_it
 from queries.answers import Query, answer_json
-from queries.index import files, vectors
-from queries.index.columns import PostingsBuilder
+from queries.index import files, updating, vectors
+from queries.index.columns import Names, PostingsBuilder
 from tests.asking import MT, PAPERS, fill_graph, found, paper
 from tests.support import fill_store
 
@@ -48,11 +48,31 @@ def embedded(monkeypatch):
     return texts
 
 
+def write_times(home):
+    return {path: path.stat().st_mtime_ns for path in (home / "index").iterdir()}
+
+
 def test_a_saved_index_is_used_as_it_is(copy, original, embedded):
-    written = {path: path.stat().st_mtime_ns for path in (copy / "index").iterdir()}
+    written = write_times(copy)
     assert answers(indexed(copy)) == original[1]
     assert embedded == []
-    assert written == {path: path.stat().st_mtime_ns for path in (copy / "index").iterdir()}
+    assert written == write_times(copy)
+
+
+def test_a_few_new_papers_are_answered_from_without_rewriting_the_index(copy, monkeypatch):
+    def add(name):
+        with open_store(fill_store(copy, paper(name, "mixing", "improves", "COMET", MT))) as store:
+            update_index_if_worth_it(store)
+
+    monkeypatch.setattr(updating, "_WORTH_SAVING", 2.5 / len(PAPERS))
+    monkeypatch.setattr(updating, "mechanism_ids", lambda _: pytest.fail("read the whole store"))
+    written = write_times(copy)
+    add("first")
+    add("second")
+    assert write_times(copy) == written
+    assert set(found(Searcher(copy), "improve COMET")) == {"first", "second"}
+    add("third")
+    assert write_times(copy) != written
 
 
 def test_a_running_searcher_follows_the_store_and_embeds_only_what_is_new(copy, embedded):
@@ -99,6 +119,8 @@ def test_nor_is_that_of_a_copy_that_went_its_own_way(copy, tmp_path):
     indexed(fill_store(twin, paper("theirs", "mixing", "improves", "COMET", MT)))
     fill_store(copy, paper("ours", "mixing", "improves", "COMET", MT))
     shutil.copytree(twin / "index", copy / "index", dirs_exist_ok=True)
+    with open_store(copy) as store:
+        assert not updating.is_nearly_current(store)
     assert found(Searcher(copy), "improve COMET") == ["ours"]
 
 
@@ -127,6 +149,18 @@ def test_numpy_gives_the_same_results_as_faiss(copy, original, monkeypatch):
     monkeypatch.setattr(vectors, "_faiss", lambda: None)
     assert answers(copy) == original[1]
     assert neighbours() == by_faiss and len(by_faiss) == 8
+
+
+_TEXTS = st.lists(st.sampled_from("abcde"), max_size=6)
+
+
+@given(_TEXTS, _TEXTS, st.data())
+def test_updated_names_hold_each_text_in_use_once(old, added, data):
+    keep = [data.draw(st.booleans()) for _ in old]
+    texts = [text for text, is_kept in zip(old, keep, strict=True) if is_kept] + added
+    updated = Names.of(old).updated(np.array(keep, bool), Names.of(added))
+    assert updated.at(np.arange(len(updated.codes))) == texts
+    assert sorted(updated.names) == sorted(set(texts))
 
 
 _ROWS = st.lists(st.dictionaries(st.sampled_from("abcd"), st.integers(1, 3)), max_size=6)
