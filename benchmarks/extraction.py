@@ -51,9 +51,11 @@ def time_kgctl(warm_up: Sequence[Prediction], labelled: Sequence[Prediction], de
 
     abstracts = [paper.abstract for paper in papers]
     detector = seconds_of(models.detector.probabilities, abstracts)
+    claims = models.likely_claims(abstracts)
     stages = {
         "detector": detector,
-        "extractor": seconds_of(models.claims, abstracts) - detector,
+        "extractor": seconds_of(models.likely_claims, abstracts) - detector,
+        "APE": seconds_of(models.with_arguments, abstracts, claims),
         "tasks": seconds_of(models.task_classifier.predict, papers),
     }
     return Timing(f"kgctl, {precision_name(models.device)}", stages, whole, peak_megabytes())

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from extractors.cards import fingerprint, read_card, weights_path
-from extractors.own_amounts import with_own_amounts
 from extractors.own_results import is_own_result
 from kg.mechanisms import deduplicate
 from kg.records import Claim, Paper, Prediction
@@ -16,19 +15,20 @@ from kg.records import Claim, Paper, Prediction
 if TYPE_CHECKING:
     import torch
 
+    from extractors.ape.results import ResultReader
     from extractors.confidence import Calibration
     from extractors.detector.model import Detector
     from extractors.seq2seq.claims import Candidate
     from extractors.seq2seq.model import SpanDecoder
     from extractors.tasks.model import TaskClassifier
 
-MODEL_NAMES = ("detector", "extractor", "confidence", "tasks")
+MODEL_NAMES = ("detector", "extractor", "confidence", "adapter", "tasks")
 # Below this the extractor is not asked. Above it, the detector's doubt only lowers the confidence.
 DETECTOR_GATE = 0.2
 # Enough for the models to batch by length, and under a minute's work to lose.
 PAPERS_PER_CHUNK = {"cpu": 128, "cuda": 2048}
 # Raise this when a change to the code alters the output of the same weights: ingests then read again.
-_INFERENCE_VERSION = 3
+_INFERENCE_VERSION = 4
 
 
 class Extractors:
@@ -72,6 +72,12 @@ class Extractors:
         return Calibration.load(self.weights("confidence"))
 
     @cached_property
+    def result_reader(self) -> "ResultReader":
+        from extractors.ape.results import ResultReader
+
+        return ResultReader(self.weights("adapter"), self.device)
+
+    @cached_property
     def task_classifier(self) -> "TaskClassifier":
         from extractors.tasks.model import TaskClassifier
 
@@ -102,21 +108,23 @@ class Extractors:
             ]
         return found
 
-    def claims(self, abstracts: Sequence[str]) -> list[tuple[Claim, ...]]:
+    def likely_claims(self, abstracts: Sequence[str]) -> list[list[Claim]]:
+        """The candidates that are confident enough, each operation and effect once."""
         calibrated = (
             [replace(each.claim, confidence=self.calibration(each.probabilities)) for each in candidates]
             for candidates in self.candidates(abstracts)
         )
-        return [
-            tuple(
-                deduplicate(
-                    claim
-                    for claim in with_own_amounts(abstract, claims)
-                    if claim.confidence >= self.least_confidence
-                )
-            )
-            for abstract, claims in zip(abstracts, calibrated, strict=True)
-        ]
+        least = self.least_confidence
+        return [deduplicate(claim for claim in claims if claim.confidence >= least) for claims in calibrated]
+
+    def with_arguments(
+        self, abstracts: Sequence[str], claims: Sequence[Sequence[Claim]]
+    ) -> list[tuple[Claim, ...]]:
+        """Each abstract's claims, with the amounts, baselines and datasets that APE finds."""
+        return self.result_reader.read(abstracts, claims) if any(claims) else [() for _ in abstracts]
+
+    def claims(self, abstracts: Sequence[str]) -> list[tuple[Claim, ...]]:
+        return self.with_arguments(abstracts, self.likely_claims(abstracts))
 
     def predict(self, papers: Sequence[Paper]) -> list[Prediction]:
         if not papers:

@@ -1,11 +1,14 @@
 """A last check that one number is not given to two metrics."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from kg.amounts import AmountShape, read_amount
 from kg.metrics import Aspect, name_metric
 from kg.records import Claim, Span
+
+_LIST_GOES_ON = re.compile(r"(?:,| and|, and) [+-]?\d(?:[^.]|\.\d)*?\brespectively")
 
 
 def _gap(one: Span, other: Span) -> int:
@@ -23,10 +26,15 @@ def _is_anothers(abstract: str, claim: Claim, claims: Sequence[Claim]) -> bool:
         other.amount == claim.amount
         and (metric := name_metric(other.effect.text)).name != own.name
         and metric.aspect is not Aspect.GENERIC
-        and _gap(other.effect, claim.amount) < _gap(claim.effect, claim.amount)
-        and not _are_listed_together(abstract, claim.effect, other.effect)
+        and _has_more_right(abstract, other.effect, claim.effect, claim.amount)
         for other in claims
     )
+
+
+def _has_more_right(abstract: str, one: Span, other: Span, amount: Span) -> bool:
+    if _are_listed_together(abstract, one, other):
+        return one.start < other.start and bool(_LIST_GOES_ON.match(abstract, amount.end))
+    return _gap(one, amount) < _gap(other, amount)
 
 
 def _are_listed_together(abstract: str, one: Span, other: Span) -> bool:
@@ -35,5 +43,5 @@ def _are_listed_together(abstract: str, one: Span, other: Span) -> bool:
 
 
 def with_own_amounts(abstract: str, claims: Sequence[Claim]) -> list[Claim]:
-    """Where several metrics have the same number, it stays with the nearest."""
+    """Where several metrics have the same number, it stays with the nearest, or the first of a list."""
     return [replace(each, amount=None) if _is_anothers(abstract, each, claims) else each for each in claims]

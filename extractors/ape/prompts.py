@@ -14,6 +14,8 @@ from extractors.ape.templates import SHARED_TEMPLATE, Slot, Template
 Piece = str | EntityType
 
 _TRIGGER_MARK = "**"
+# Named in the prompt alone, the second of two metrics under one verb often gets the first one's amount.
+_KNOWN_MARKS = {"effect": ("{", "}")}
 _LONGEST_WORD = 40
 _PRONOUNS = {
     EntityType.PERSON: "someone",
@@ -76,9 +78,20 @@ class Prompt:
         for known in event.known:
             cue += [known.role, self._placeholder(type_of(event.dataset, known.role))]
             cue += _plain(event.at(known.words))
-        before = _plain(event.words[self.window.start : event.trigger.start])
-        after = _plain(event.words[event.trigger.end : self.window.end])
-        return [template, cue, [*before, *trigger, *after]]
+        return [template, cue, self._marked_text()]
+
+    def _marked_text(self) -> list[Piece]:
+        event = self.event
+        words = {at: [word] for at, word in enumerate(_plain(event.at(self.window)), self.window.start)}
+        marked = [(event.trigger, (_TRIGGER_MARK, _TRIGGER_MARK))] + [
+            (each.words, _KNOWN_MARKS[each.role])
+            for each in event.known
+            if each.role in _KNOWN_MARKS and self.reaches(each)
+        ]
+        for stretch, (opening, closing) in marked:
+            words[stretch.start].insert(0, opening)
+            words[stretch.end - 1].append(closing)
+        return [piece for pieces in words.values() for piece in pieces]
 
     def target(self) -> list[str]:
         offset = self.window.start

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from extractors.ape.recipe import Phase, Wording
 from extractors.ape.roles import role_types
 from extractors.ape.text import SplitText
 from extractors.ape.weights import Weights
+from extractors.own_amounts import with_own_amounts
 from kg.errors import InputError
 from kg.progress import SILENT, Progress
 from kg.records import Claim, Prediction, Span
@@ -29,6 +31,7 @@ _SPEAKS_OF_DATA = re.compile(
 )
 _HAS_A_NAME = re.compile(r"\s[(\"“]?[a-z]*[A-Z]")
 _DATA_SENTENCES = 2
+_CONTRAST_REPEATS = 3
 
 
 def _context(abstract: str, claim: Claim, trigger: Span) -> list[Span]:
@@ -76,6 +79,20 @@ def result_prompts(labelled: Sequence[Prediction], wording: Wording) -> list[Pro
     ]
 
 
+def with_contrasts_repeated(labelled: Sequence[Prediction]) -> list[Prediction]:
+    """For training. Only abstracts with several amounts show that each metric has its own."""
+    contrasts = [each for each in labelled if len({claim.amount for claim in each.claims} - {None}) > 1]
+    return [*labelled, *contrasts * (_CONTRAST_REPEATS - 1)]
+
+
+def _without_amount(abstract: str, claim: Claim) -> str | None:
+    """With spaces in the amount's place, so that offsets hold. None if that would hide the trigger."""
+    amount, trigger = claim.amount, claim.trigger or claim.effect
+    if amount is None or (amount.start < trigger.end and trigger.start < amount.end):
+        return None
+    return abstract[: amount.start] + " " * len(amount.text) + abstract[amount.end :]
+
+
 class ResultReader:
     """A trained adapter for the result event."""
 
@@ -96,7 +113,28 @@ class ResultReader:
         found = self._model.extract([prompt for prompt, _ in asked], beams, progress)
         filled = []
         for (_, claim), (_, text), arguments in zip(claims, asked, found, strict=True):
-            first = {each.role: text.span(each.words) for each in reversed(arguments)}
+            first = {
+                each.role: text.span(each.words)
+                for each in reversed(arguments)
+                if text.is_unbroken(each.words)
+            }
             spans: dict[str, Any] = {role: first.get(role) for role in ASKED_ROLES}
             filled.append(replace(claim, **spans))
         return filled
+
+    def read(self, abstracts: Sequence[str], claims: Sequence[Sequence[Claim]]) -> list[tuple[Claim, ...]]:
+        """Each abstract's claims, filled. One given another metric's amount is asked again without it."""
+        papers = list(zip(abstracts, claims, strict=True))
+        answers = iter(self.fill([(abstract, claim) for abstract, own in papers for claim in own]))
+        filled = [list(islice(answers, len(own))) for own in claims]
+        again = {
+            (paper, number): (text, kept)
+            for paper, (abstract, own) in enumerate(zip(abstracts, filled, strict=True))
+            for number, kept in enumerate(with_own_amounts(abstract, own))
+            if kept.amount is None and (text := _without_amount(abstract, own[number]))
+        }
+        for (paper, number), second in zip(again, self.fill(list(again.values())), strict=True):
+            amount = second.amount
+            if amount and amount.text == abstracts[paper][amount.start : amount.end]:
+                filled[paper][number] = replace(filled[paper][number], amount=amount)
+        return [tuple(with_own_amounts(*each)) for each in zip(abstracts, filled, strict=True)]

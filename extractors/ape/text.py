@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 
 from extractors.ape.events import Stretch
 from kg.records import Span
@@ -36,6 +37,11 @@ class SplitText:
         """Where a phrase stands as whole words, whatever its case and spacing."""
         wanted, words = _WORD.findall(phrase.lower()), [word.lower() for word in self.words]
         return [Stretch(at, at + len(wanted)) for at in starts(words, wanted)] if wanted else []
+
+    def is_unbroken(self, stretch: Stretch) -> bool:
+        """False where it runs from one part into another, over text that was left out."""
+        pairs = pairwise(self.spans[stretch.start : stretch.end])
+        return not any(self.text[one.end : other.start].strip() for one, other in pairs)
 
     def span(self, stretch: Stretch) -> Span:
         return Span.of(self.text, self.spans[stretch.start].start, self.spans[stretch.end - 1].end)

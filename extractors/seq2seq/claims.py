@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from extractors.seq2seq.decoding import converse
 from extractors.seq2seq.direction import judge_directions
 from extractors.seq2seq.model import SpanDecoder
-from extractors.seq2seq.queries import ARGUMENT_QUERIES, DIRECTION_QUERIES, Dialogue, Query, Transcript
+from extractors.seq2seq.queries import DIRECTION_QUERIES, Dialogue, Query, Transcript
 from extractors.words import Passage
 from kg.records import Claim
 
@@ -23,12 +23,8 @@ def _read(passage: Passage, transcript: Transcript) -> Iterator[Candidate]:
     for effect in transcript.answers(Query.EFFECTS):
         if effect.words is None:
             continue
-        arguments = {
-            name: passage.span(answer.words)
-            for name, query in ARGUMENT_QUERIES.items()
-            for answer in transcript.answers(query, effect.words)
-            if answer.words
-        }
+        triggers = (answer.words for answer in transcript.answers(Query.TRIGGER, effect.words))
+        trigger = next((passage.span(words) for words in triggers if words), None)
         for direction, query in DIRECTION_QUERIES.items():
             for operation in transcript.answers(query, effect.words):
                 if operation.words:
@@ -37,7 +33,7 @@ def _read(passage: Passage, transcript: Transcript) -> Iterator[Candidate]:
                         effect=passage.span(effect.words),
                         direction=direction,
                         confidence=1.0,
-                        **arguments,
+                        trigger=trigger,
                     )
                     decisions = [
                         (each.not_empty, each.probability / each.not_empty) for each in (effect, operation)

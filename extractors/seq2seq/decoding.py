@@ -11,7 +11,6 @@ from transformers import DynamicCache, EncoderDecoderCache
 from extractors.batching import map_batches
 from extractors.seq2seq.model import LONGEST_SPAN, SpanDecoder, choice_of, words_of
 from extractors.seq2seq.queries import (
-    ARGUMENT_QUERIES,
     DIRECTION_QUERIES,
     Answer,
     Dialogue,
@@ -35,7 +34,7 @@ _FINISHED_SHARE = 0.25
 
 
 def _least_for_an_answer(turn: Turn) -> float:
-    if turn.given or turn.query in ARGUMENT_QUERIES.values():
+    if turn.given or turn.query is Query.TRIGGER:
         return _LEAST_FOR_AN_ANSWER
     return _LEAST_FOR_A_FIRST_EFFECT if turn.query is Query.EFFECTS else _LEAST_FOR_A_FIRST_OPERATION
 

@@ -15,7 +15,7 @@ from extractors.seq2seq.queries import (
     Transcript,
     Turn,
     ask,
-    mechanism_dialogue,
+    training_dialogue,
 )
 from extractors.training import thinned
 from extractors.words import Passage, WordRange, WordTokenizer
@@ -101,7 +101,7 @@ def mechanism_examples(labels: Prediction, tokenizer: WordTokenizer, rng: random
                 argument = _pointable(passage, getattr(claim, name))
                 key.setdefault((query, effect), [argument] if argument else [])
         key[Query.EFFECTS, None] = sorted(set(effects.values()))
-        yield _answered(passage, mechanism_dialogue, key)
+        yield _answered(passage, training_dialogue, key)
 
 
 def _entity_dialogue(transcript: Transcript) -> Dialogue:

@@ -1,6 +1,6 @@
 """The queries, and the order in which training and inference both ask them."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Collection, Generator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 
@@ -98,11 +98,16 @@ def given_effect_dialogue(effect: WordRange, transcript: Transcript) -> Dialogue
     yield from ask(transcript, Query.TRIGGER, effect, 1)
 
 
-def mechanism_dialogue(transcript: Transcript) -> Dialogue:
-    """The effects, then each effect's operations by direction, and last each effect's arguments."""
+def mechanism_dialogue(transcript: Transcript, last: Collection[Query] = (Query.TRIGGER,)) -> Dialogue:
+    """The effects, then each effect's operations by direction, and then each effect's `last` queries."""
     effects = yield from ask(transcript, Query.EFFECTS, None, _MOST_EFFECTS)
     for effect in effects:
         yield from _ask_operations(transcript, effect)
     for effect in effects:
-        for query in ARGUMENT_QUERIES.values():
+        for query in last:
             yield from ask(transcript, query, effect, 1)
+
+
+def training_dialogue(transcript: Transcript) -> Dialogue:
+    """Also teaches the amounts, baselines and datasets, which at inference are left to APE."""
+    return mechanism_dialogue(transcript, ARGUMENT_QUERIES.values())

@@ -36,8 +36,11 @@ def _standard_input() -> str:
 @app.command("events")
 def find_arguments(
     text: Annotated[str, typer.Argument(metavar="TEXT", help="The text, or - for standard input.")],
-    adapter: Annotated[Path, typer.Option(metavar="WEIGHTS", help="From `kgctl train ape adapter`.")],
     trigger: Annotated[str, typer.Option(metavar="WORDS", help="What states the event in the text.")],
+    adapter: Annotated[
+        Path | None,
+        typer.Option(metavar="WEIGHTS", help="From `kgctl train ape adapter`. By default the shipped one."),
+    ] = None,
     template: Annotated[
         str | None, typer.Option(help='Such as "{attacker} attacked {target} with {tool:object}".')
     ] = None,

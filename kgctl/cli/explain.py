@@ -40,8 +40,11 @@ def explain(
         about = f"[{asked.effect}] " if asked.effect else ""
         lines.append(f"  {about}{asked.query}  {asked.answer or '(none)'}  ({asked.probability:.2f})")
     lines += ["", "Mechanisms kept:" if found.mechanisms else "No mechanism is kept."]
-    lines += [
-        f"  {each.operation.text} -> {each.effect.text} ({each.direction}, confidence {each.confidence:.2f})"
-        for each in found.mechanisms
-    ]
+    for each in found.mechanisms:
+        lines.append(
+            f"  {each.operation.text} -> {each.effect.text}"
+            f" ({each.direction}, confidence {each.confidence:.2f})"
+        )
+        arguments = {"amount": each.amount, "baseline": each.baseline, "dataset": each.dataset}
+        lines += [f"    APE's {role}: {span.text}" for role, span in arguments.items() if span]
     typer.echo(printable("\n".join(lines)))

@@ -12,6 +12,7 @@ from extractors.ape.results import RESULT_TEMPLATE, RESULT_TYPE
 from extractors.ape.roles import EntityType, role_types
 from extractors.ape.text import SplitText
 from extractors.ape.weights import Weights
+from extractors.cards import weights_path
 from extractors.runtime import choose_device
 from kg.errors import InputError
 from kg.records import Span
@@ -39,7 +40,7 @@ def _known(given: str, roles: Mapping[str, EntityType], text: SplitText, trigger
 def find_arguments(
     text: str,
     *,
-    adapter: Path,
+    adapter: Path | None,
     trigger: str,
     template: str | None,
     event_type: str | None,
@@ -50,7 +51,7 @@ def find_arguments(
     """An event for each occurrence of the trigger. The result event's adapter needs no template."""
     if not text.strip():
         raise InputError("The text is empty.")
-    weights = Weights.at(adapter, Phase.SPECIFIC)
+    weights = Weights.at(adapter or weights_path("adapter"), Phase.SPECIFIC)
     dataset = weights.datasets[0]
     if template is None and dataset != RESULTS:
         raise InputError(

@@ -9,7 +9,7 @@ from extractors.ape.benchmarks import read_prompts
 from extractors.ape.events import Dataset
 from extractors.ape.prompts import Prompt
 from extractors.ape.recipe import ApeRecipe, Part, Phase, Preset, changed, preset_recipe
-from extractors.ape.results import result_prompts
+from extractors.ape.results import result_prompts, with_contrasts_repeated
 from extractors.ape.scoring import overlap_f1
 from extractors.ape.train import Material, train_phase
 from extractors.ape.weights import Weights
@@ -51,13 +51,13 @@ class Sources:
         return Material(source=" and ".join(datasets), train=prompts("train"), dev=dev)
 
     def _results(self, recipe: ApeRecipe) -> Material:
-        def prompts(files: Sequence[Path]) -> list[Prompt]:
-            return result_prompts(read_labelled(None, "train", files), recipe.wording) if files else []
-
+        train, dev = (
+            read_labelled(None, "train", files) if files else [] for files in (self.labels, self.dev_labels)
+        )
         return Material(
             source=" and ".join(path.name for path in self.labels),
-            train=prompts(self.labels),
-            dev=prompts(self.dev_labels),
+            train=result_prompts(with_contrasts_repeated(train), recipe.wording),
+            dev=result_prompts(dev, recipe.wording),
             score=overlap_f1,
         )
 

@@ -11,6 +11,7 @@ from tests.support import claim
         ("X has recall of 0.92 and precision of 0.95.", "0.95", {"recall": False, "precision": True}),
         ("X improves performance by 2 BLEU.", "2", {"performance": True, "BLEU": True}),
         ("X improves precision and recall by 2%.", "2%", {"precision": True, "recall": True}),
+        ("X lifts BLEU and ROUGE by 1.1 and 2.4, respectively.", "1.1", {"BLEU": True, "ROUGE": False}),
         ("X gains 3 and 2 in BLEU and in ROUGE.", "3 and 2", {"BLEU": True, "ROUGE": True}),
     ],
 )

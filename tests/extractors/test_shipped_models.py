@@ -16,6 +16,7 @@ from extractors.seq2seq.model import SpanDecoder, choice_of
 from extractors.words import WordTokenizer
 from kg.errors import InputError, ModelError
 from kg.serialise import SPANS
+from tests.support import kgctl
 
 RESULT = (
     "We propose lexicon dropout, a regulariser for neural machine translation. On WMT14 English-German, "
@@ -43,6 +44,31 @@ def test_a_pronoun_is_traced_and_each_metric_gets_its_own_direction_and_amount(m
     }
     assert (bleu.trigger.text, bleu.amount.text, latency.amount.text) == ("improves", "1.4 points", "20%")
     assert (bleu.baseline.text, bleu.dataset.text) == ("Transformer baseline", "WMT14 English-German")
+
+
+@pytest.mark.parametrize(
+    ("result", "amounts"),
+    [
+        ("Zed improves precision by 3.2 points and recall by 7.5 points.", ["3.2 points", "7.5 points"]),
+        ("On OntoNotes it improves precision by 3.2% and recall by 7.5% over BERT.", ["3.2%", "7.5%"]),
+        ("Zed improves BLEU and ROUGE by 1.1 and 2.4 points, respectively.", ["1.1", "2.4 points"]),
+        ("Zed reduces latency by 40% and memory usage by 25%.", ["40%", "25%"]),
+    ],
+)
+def test_two_metrics_under_one_verb_keep_their_own_amounts(models, result, amounts):
+    [claims] = models.claims([f"We propose Zed, a new decoder. {result}"])
+    assert [claim.amount and claim.amount.text for claim in claims] == amounts
+
+
+def test_a_dataset_is_found_in_another_sentence_and_nothing_is_made_up(models):
+    abstract = "We propose span masking. We evaluate it on the CoNLL-2003 dataset. It improves recall."
+    [(claim,)] = models.claims([abstract])
+    assert (claim.amount, claim.baseline, claim.dataset.text) == (None, None, "CoNLL-2003")
+
+
+def test_the_events_command_uses_the_shipped_adapter():
+    known = ["--known", "operation=lexicon dropout", "--known", "effect=latency"]
+    assert "amount: 20%" in kgctl("events", RESULT, "--trigger", "reduces", *known).stdout
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,9 @@ from extractors.ape.recipe import Wording
 from extractors.ape.results import result_prompt
 from extractors.ape.roles import EntityType, role_types
 from extractors.ape.templates import Slot
+from extractors.ape.text import SplitText
 from kg.errors import InputError
+from kg.sentences import split_sentences
 from tests.events import ATTACK, event
 from tests.support import claim
 
@@ -153,10 +155,33 @@ def test_a_result_prompt_holds_the_evidence_the_dataset_and_what_is_known():
     prompt, text = result_prompt(abstract, bleu, Wording())
     _, cue, context = map(_shown, prompt.segments())
     assert cue == "result ** lifts ** operation [person/organization] Zed effect [definition] BLEU"
-    assert context.startswith("We propose Zed . We test on WMT14 . It ** lifts ** BLEU by 2.1")
+    assert context.startswith("We propose Zed . We test on WMT14 . It ** lifts ** { BLEU } by 2.1")
     assert " ".join(prompt.target()) == "by 2.1 , over mBART , on WMT14"
     read = {text.span(each.words) for each in prompt.read(prompt.target())}
     assert read == {bleu.amount, bleu.baseline, bleu.dataset}
     assert "** BLEU **" in _shown(
         result_prompt(abstract, replace(bleu, trigger=None), Wording())[0].segments()[2]
     )
+
+
+def test_words_on_both_sides_of_a_left_out_sentence_are_no_span():
+    text = "It beats Marian. Filler. Big wins. Really."
+    sentences = split_sentences(text)
+    split = SplitText.of(text, [sentences[0], *sentences[2:]])
+    assert [split.is_unbroken(split.occurrences(each)[0]) for each in ("Marian. Big", "wins. Really")] == [
+        False,
+        True,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("effect", "trigger", "text"),
+    [
+        ("recall", "lifts", "Zed ** lifts ** BLEU and { recall } , and is faster ."),
+        ("faster", "faster", "Zed lifts BLEU and recall , and is { ** faster ** } ."),
+    ],
+)
+def test_the_effect_is_marked_where_it_stands(effect, trigger, text):
+    abstract = "Zed lifts BLEU and recall, and is faster."
+    prompt, _ = result_prompt(abstract, claim(abstract, "Zed", effect, trigger=trigger), Wording())
+    assert " ".join(prompt.segments()[-1]) == text
