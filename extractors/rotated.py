@@ -41,7 +41,7 @@ class _Matrix:
     def __call__(self, rows: torch.Tensor) -> torch.Tensor:
         levels, scales = _quantised(rows)
         output = torch.empty(*rows.shape[:-1], len(self._scales))
-        flat = output.view(len(levels), -1)
+        flat = output.view(len(levels), len(self._scales))
         # All in one buffer: new memory costs more than the arithmetic.
         flat.copy_(torch._int_mm(levels, self._levels, out=flat.view(torch.int32))).mul_(scales)
         torch.addcmul(self._bias, flat, self._scales, out=flat)

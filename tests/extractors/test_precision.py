@@ -97,6 +97,7 @@ def test_a_rotated_layer_passes_gradients_and_treats_each_row_alone():
     for found, exact in (*zip(*outputs, strict=True), gradients):
         assert _error(found.detach(), exact.detach()) < 0.015
     torch.testing.assert_close(rotated(states[2]), outputs[0][2])
+    assert rotated(states[:, :0]).shape == (4, 0, 96)
 
 
 def test_a_layer_whose_width_the_rotation_does_not_divide_stays_as_it_is():
