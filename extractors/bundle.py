@@ -129,8 +129,11 @@ class Extractors:
     def predict(self, papers: Sequence[Paper]) -> list[Prediction]:
         if not papers:
             return []
-        # The two need nothing of each other, so one tokenises while the other keeps the device busy.
-        with ThreadPoolExecutor(1) as beside:
-            tasks = beside.submit(self.task_classifier.predict, papers)
-            claims = self.claims([paper.abstract for paper in papers])
-        return [Prediction(*parts) for parts in zip(papers, tasks.result(), claims, strict=True)]
+        abstracts = [paper.abstract for paper in papers]
+        if self.device.type == "cpu":  # a second thread would only fight for the same cores
+            tasks, claims = self.task_classifier.predict(papers), self.claims(abstracts)
+        else:  # one model tokenises while the other keeps the GPU busy
+            with ThreadPoolExecutor(1) as beside:
+                pending = beside.submit(self.task_classifier.predict, papers)
+                claims, tasks = self.claims(abstracts), pending.result()
+        return [Prediction(*parts) for parts in zip(papers, tasks, claims, strict=True)]
