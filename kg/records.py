@@ -37,6 +37,9 @@ class Span:
     def of(cls, abstract: str, start: int, end: int) -> "Span":
         return cls(abstract[start:end], start, end)
 
+    def overlaps(self, other: "Span") -> bool:
+        return self.start < other.end and other.start < self.end
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Paper:

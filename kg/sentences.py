@@ -28,11 +28,7 @@ def split_sentences(text: str) -> list[Span]:
 
 def sentences_holding(text: str, *spans: Span) -> list[Span]:
     """The sentences that overlap any of the spans, in reading order."""
-    return [
-        sentence
-        for sentence in split_sentences(text)
-        if any(span.start < sentence.end and sentence.start < span.end for span in spans)
-    ]
+    return [sentence for sentence in split_sentences(text) if any(map(sentence.overlaps, spans))]
 
 
 def evidence(abstract: str, claim: Claim) -> str:

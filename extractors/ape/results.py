@@ -87,8 +87,8 @@ def with_contrasts_repeated(labelled: Sequence[Prediction]) -> list[Prediction]:
 
 def _without_amount(abstract: str, claim: Claim) -> str | None:
     """With spaces in the amount's place, so that offsets hold. None if that would hide the trigger."""
-    amount, trigger = claim.amount, claim.trigger or claim.effect
-    if amount is None or (amount.start < trigger.end and trigger.start < amount.end):
+    amount = claim.amount
+    if amount is None or amount.overlaps(claim.trigger or claim.effect):
         return None
     return abstract[: amount.start] + " " * len(amount.text) + abstract[amount.end :]
 

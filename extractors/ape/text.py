@@ -28,9 +28,7 @@ class SplitText:
 
     def locate(self, span: Span) -> Stretch | None:
         """The words that a span touches, if any."""
-        touched = [
-            at for at, word in enumerate(self.spans) if word.start < span.end and span.start < word.end
-        ]
+        touched = [at for at, word in enumerate(self.spans) if word.overlaps(span)]
         return Stretch(touched[0], touched[-1] + 1) if touched else None
 
     def occurrences(self, phrase: str) -> list[Stretch]:

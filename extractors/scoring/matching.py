@@ -39,8 +39,7 @@ def strict_match(predicted: Claim, gold: Claim) -> bool:
 
 def overlaps(one: Span, other: Span) -> bool:
     """In place, or as another mention that holds the first."""
-    in_place = one.start < other.end and other.start < one.end
-    return in_place or any(
+    return one.overlaps(other) or any(
         re.search(rf"(?<!\w){re.escape(part.text)}(?!\w)", whole.text)
         for part, whole in ((one, other), (other, one))
     )
