@@ -63,20 +63,21 @@ class Int8Encoder(nn.Module):
 
         super().__init__()
         self.config = encoder.config
-        self._cores = torch.get_num_threads()
+        cores = torch.get_num_threads()
         self._encoder = load_converted(
             _key(encoder),
             partial(_convert, encoder),
             lambda folder: ctranslate2.Encoder(
-                str(folder), compute_type="int8", inter_threads=self._cores, intra_threads=1
+                str(folder), compute_type="int8", inter_threads=cores, intra_threads=1
             ),
         )
+        torch.set_num_threads(cores)  # CTranslate2 has set this thread's OpenMP to one
 
     def forward(self, input_ids: torch.Tensor, attention_mask: torch.Tensor) -> BaseModelOutput:
         lengths = attention_mask.sum(1).tolist()
         rows = [[row[:length]] for row, length in zip(input_ids.tolist(), lengths, strict=True)]
         states: Any = torch.zeros(*input_ids.shape, self.config.hidden_size)
-        with ThreadPoolExecutor(self._cores) as pool:
+        with ThreadPoolExecutor(torch.get_num_threads()) as pool:
             for row, output in enumerate(pool.map(self._encoder.forward_batch, rows)):
                 states.numpy()[row, : lengths[row]] = np.asarray(output.last_hidden_state)[0]
         return BaseModelOutput(last_hidden_state=states)
