@@ -6,6 +6,7 @@ from typing import TypeVar
 import torch
 from torch.nn import functional
 
+from extractors.cores import stop_if_abandoned
 from kg.errors import ModelError
 
 Item = TypeVar("Item")
@@ -46,6 +47,7 @@ def map_batches(
     results: dict[int, Result] = {}
     while len(results) < len(items):
         for batch in _batches(order[len(results) :], lengths, tokens):
+            stop_if_abandoned()
             try:
                 answers = list(work([items[index] for index in batch]))
             except torch.OutOfMemoryError as error:
@@ -73,6 +75,7 @@ def encode_in_slices(
     order = sorted(range(len(widths)), key=widths.__getitem__)
     states: dict[int, torch.Tensor] = {}
     for rows in _batches(order, widths, _TOKENS_IN_A_SLICE):
+        stop_if_abandoned()
         width = widths[rows[-1]]
         encoded = encode(inputs[rows, :width], mask[rows, :width])
         states.update(

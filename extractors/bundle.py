@@ -1,7 +1,6 @@
 """The models together. Building this imports no torch: each model loads when it is first needed."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -27,6 +26,8 @@ MODEL_NAMES = ("detector", "extractor", "confidence", "adapter", "tasks")
 DETECTOR_GATE = 0.2
 # Enough for the models to batch by length, and under a minute's work to lose.
 PAPERS_PER_CHUNK = {"cpu": 128, "cuda": 2048}
+_WORTH_SHARING = 16  # papers
+_TASK_JOBS_EACH = 4
 # Raise this when a change to the code alters the output of the same weights: ingests then read again.
 _INFERENCE_VERSION = 4
 
@@ -130,10 +131,16 @@ class Extractors:
         if not papers:
             return []
         abstracts = [paper.abstract for paper in papers]
-        if self.device.type == "cpu":  # a second thread would only fight for the same cores
+        if len(papers) < _WORTH_SHARING:
             tasks, claims = self.task_classifier.predict(papers), self.claims(abstracts)
-        else:  # one model tokenises while the other keeps the GPU busy
-            with ThreadPoolExecutor(1) as beside:
-                pending = beside.submit(self.task_classifier.predict, papers)
-                claims, tasks = self.claims(abstracts), pending.result()
+        else:
+            from extractors.cores import Workers
+
+            _ = self.detector, self.extractor, self.result_reader  # transformers can't load in two threads
+            name_tasks = self.task_classifier.predict
+            with Workers(self.device) as workers:
+                # The small jobs come last, and go to whichever worker is free first.
+                pending = workers.share(self.claims, abstracts)
+                tasks = list(workers.share(name_tasks, papers, _TASK_JOBS_EACH))
+                claims = list(pending)
         return [Prediction(*parts) for parts in zip(papers, tasks, claims, strict=True)]

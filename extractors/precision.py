@@ -6,6 +6,7 @@ from typing import Any
 
 import torch
 
+from extractors.cross_attention import drop_cross_attention_caches
 from extractors.int8 import with_int8_encoder
 from extractors.packing import pack_linear_layers
 from extractors.rotated import rotate_linear_layers
@@ -60,12 +61,14 @@ def for_inference(backbone: Any, device: torch.device) -> Any:
         backbone = with_int8_encoder(backbone)
     backbone = backbone.to(device, torch.bfloat16 if uses_bfloat16(device) else torch.float32).eval()
     if backbone.config.model_type in ("bart", "bert"):  # T5 reads its layers' weights itself
-        speed_up_linear_layers(backbone, device)
+        speed_up_layers(backbone, device)
     return backbone
 
 
-def speed_up_linear_layers(model: torch.nn.Module, device: torch.device) -> None:
+def speed_up_layers(model: torch.nn.Module, device: torch.device) -> None:
     """For inference."""
+    if device.type == "cpu" and not uses_bfloat16(device):
+        drop_cross_attention_caches(model)
     if uses_rotated_int8(device):
         rotate_linear_layers(model)
     else:

@@ -5,12 +5,16 @@ from typing import Any
 import torch
 from transformers import DynamicCache, EncoderDecoderCache
 
+from extractors.ape.layers import Choices
+
 # Dropping finished rows copies the cache, so it waits until this share has finished.
 _FINISHED_SHARE = 0.4
 
 
-def decode_greedily(bart: Any, encoded: dict[str, Any], start: list[int], longest: int) -> list[list[int]]:
-    """Each row's tokens, `start` first. `bart` has a `CopyHead` that is set for these rows."""
+def decode_greedily(
+    bart: Any, encoded: dict[str, Any], choices: Choices, start: list[int], longest: int
+) -> list[list[int]]:
+    """Each row's tokens, `start` first."""
     states, mask = encoded["encoder_outputs"].last_hidden_state, encoded["attention_mask"]
     end = bart.generation_config.eos_token_id
     answers = [list(start) for _ in states]
@@ -26,7 +30,7 @@ def decode_greedily(bart: Any, encoded: dict[str, Any], start: list[int], longes
             cache=cache,
             use_cache=True,
         )
-        tokens = bart.lm_head.best(decoded.last_hidden_state[:, -1:])
+        tokens = choices.best(decoded.last_hidden_state[:, -1:])
         for row, token in zip(rows, tokens[:, 0].tolist(), strict=True):
             if row in running:
                 answers[row].append(token)
@@ -37,7 +41,6 @@ def decode_greedily(bart: Any, encoded: dict[str, Any], start: list[int], longes
         if len(running) <= (1 - _FINISHED_SHARE) * len(rows):
             keep = torch.tensor([at for at, row in enumerate(rows) if row in running], device=states.device)
             rows = [row for row in rows if row in running]
-            tokens, states, mask = tokens[keep], states[keep], mask[keep]
+            tokens, states, mask, choices = tokens[keep], states[keep], mask[keep], choices.rows(keep)
             cache.batch_select_indices(keep)
-            bart.lm_head.keep(keep)
     return answers

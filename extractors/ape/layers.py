@@ -1,5 +1,6 @@
 """What APE puts into BART's layers: the prefix, the adapter and an output layer that copies."""
 
+from dataclasses import dataclass
 from typing import Any, Self
 
 import torch
@@ -105,35 +106,39 @@ def extend_layer(layer: Any, prefix_length: int, adapter_width: int) -> None:
     layer.activation_fn = layer.fc2 = nn.Identity()
 
 
+@dataclass(frozen=True)
+class Choices:
+    """Each row's own hundred or so tokens, which BART's output layer scores in place of all 50,000."""
+
+    tokens: torch.Tensor
+    embeddings: torch.Tensor
+    unused: torch.Tensor
+
+    def rows(self, keep: torch.Tensor) -> "Choices":
+        return Choices(self.tokens[keep], self.embeddings[keep], self.unused[keep])
+
+    def best(self, states: torch.Tensor) -> torch.Tensor:
+        """The likeliest token, by row and position."""
+        return self.tokens.gather(1, self.scores(states).argmax(-1))
+
+    def scores(self, states: torch.Tensor) -> torch.Tensor:
+        """By row, position and allowed token. Logits are too large for bfloat16's three digits."""
+        with torch.autocast(states.device.type, enabled=False):
+            return (states.float() @ self.embeddings.mT).masked_fill(self.unused[:, None], -torch.inf)
+
+
 class CopyHead(nn.Module):
-    """BART's output layer over each row's own hundred or so tokens, not all 50,000."""
+    """The output layer for transformers' `generate`, which wants a score for the whole vocabulary."""
+
+    choices: Choices
 
     def __init__(self, vocabulary_size: int) -> None:
         super().__init__()
         self._vocabulary_size = vocabulary_size
 
-    def allow(self, tokens: torch.Tensor, embeddings: torch.Tensor, padding: int) -> None:
-        self._tokens, self._embeddings, self._unused = (
-            tokens[:, None],
-            embeddings.mT,
-            (tokens == padding)[:, None],
-        )
-
-    def keep(self, rows: torch.Tensor) -> None:
-        self._tokens, self._embeddings = self._tokens[rows], self._embeddings[rows]
-        self._unused = self._unused[rows]
-
-    def best(self, states: torch.Tensor) -> torch.Tensor:
-        """The likeliest token, by row and position."""
-        return self._tokens[:, 0].gather(1, self.scores(states).argmax(-1))
-
-    def scores(self, states: torch.Tensor) -> torch.Tensor:
-        """By row, position and allowed token. Logits are too large for bfloat16's three digits."""
-        with torch.autocast(states.device.type, enabled=False):
-            return (states.float() @ self._embeddings).masked_fill(self._unused, -torch.inf)
-
     def forward(self, states: torch.Tensor) -> torch.Tensor:
-        """The scores in their places in the vocabulary, for `generate`. A row's beams are neighbours."""
-        scores = self.scores(states.reshape(len(self._tokens), -1, states.shape[-1]))
+        """A row's beams are neighbours."""
+        tokens = self.choices.tokens[:, None]
+        scores = self.choices.scores(states.reshape(len(tokens), -1, states.shape[-1]))
         logits = scores.new_full((*scores.shape[:2], self._vocabulary_size), -torch.inf)
-        return logits.scatter_(2, self._tokens.expand_as(scores), scores).view(*states.shape[:2], -1)
+        return logits.scatter_(2, tokens.expand_as(scores), scores).view(*states.shape[:2], -1)

@@ -13,13 +13,13 @@ from transformers.modeling_outputs import BaseModelOutput
 from extractors.adapted import TrainedModel
 from extractors.ape.events import Argument
 from extractors.ape.greedy import decode_greedily
-from extractors.ape.layers import CopyHead, extend_layer
+from extractors.ape.layers import Choices, CopyHead, extend_layer
 from extractors.ape.prompts import Prompt
 from extractors.ape.recipe import Part
 from extractors.ape.roles import EntityType
 from extractors.ape.tokens import Example, PromptTokenizer
 from extractors.batching import encode_in_slices, map_batches
-from extractors.precision import speed_up_linear_layers, uses_bfloat16, uses_rotated_int8
+from extractors.precision import speed_up_layers, uses_bfloat16, uses_rotated_int8
 from extractors.rotated import RotatedLinear, can_rotate
 from extractors.runtime import from_hub, load_tokenizer, padded
 from kg.errors import ModelError
@@ -118,7 +118,7 @@ class Ape(TrainedModel):
         if uses_bfloat16(self.device):
             for layer in self._linear_layers().values():
                 layer.to(torch.bfloat16)
-        speed_up_linear_layers(self.bart, self.device)
+        speed_up_layers(self.bart, self.device)
         if uses_bfloat16(self.device) or uses_rotated_int8(self.device):
             # What stays in float32 would keep the backbone's whole file mapped in memory.
             for value in self.parameters():
@@ -129,7 +129,7 @@ class Ape(TrainedModel):
     def _token_states(self, embedded: torch.Tensor, mask: torch.Tensor) -> Any:
         return self.bart.model.encoder(inputs_embeds=embedded, attention_mask=mask).last_hidden_state
 
-    def _encode(self, sources: Sequence[Sequence[int]]) -> tuple[dict[str, Any], list[list[int]]]:
+    def _encode(self, sources: Sequence[Sequence[int]]) -> tuple[dict[str, Any], Choices]:
         """What the decoder needs of the sources, and the tokens that each one's answer may use."""
         tokenizer, embed = self.tokenizer, self.bart.model.shared
         tokens = padded(sources, self.device, tokenizer.padding, _SOURCE_MULTIPLE)
@@ -140,38 +140,39 @@ class Ape(TrainedModel):
             embed(tokens.clamp(max=tokenizer.first_type - 1)),
         )
         mask = (tokens != tokenizer.padding).long()
-        allowed = [tokenizer.allowed(source) for source in sources]
-        choices = padded(allowed, self.device, tokenizer.padding)
-        self.bart.lm_head.allow(choices, functional.embedding(choices, embed.weight), tokenizer.padding)
+        allowed = padded([tokenizer.allowed(source) for source in sources], self.device, tokenizer.padding)
+        choices = Choices(allowed, functional.embedding(allowed, embed.weight), allowed == tokenizer.padding)
         encoded = BaseModelOutput(last_hidden_state=encode_in_slices(self._token_states, embedded, mask))
-        return {"encoder_outputs": encoded, "attention_mask": mask}, allowed
+        return {"encoder_outputs": encoded, "attention_mask": mask}, choices
 
     def loss(self, batch: Sequence[Example]) -> torch.Tensor:
-        encoded, allowed = self._encode([example.source for example in batch])
+        encoded, choices = self._encode([example.source for example in batch])
         start = self.tokenizer.answer_start
         given = [[*start, *example.target[:-1]] for example in batch]
         wanted = [
-            [_IGNORED] * (len(start) - 1) + [choices.index(token) for token in example.target]
-            for example, choices in zip(batch, allowed, strict=True)
+            [_IGNORED] * (len(start) - 1) + [allowed.index(token) for token in example.target]
+            for example, allowed in zip(batch, choices.tokens.tolist(), strict=True)
         ]
         inputs = padded(given, self.device, self.tokenizer.padding, _TARGET_MULTIPLE)
         states = self.bart.model(**encoded, decoder_input_ids=inputs, use_cache=False).last_hidden_state
         labels = padded(wanted, self.device, _IGNORED, _TARGET_MULTIPLE)
-        scores = self.bart.lm_head.scores(states)
+        scores = choices.scores(states)
         return functional.cross_entropy(scores.flatten(0, 1), labels.flatten(), ignore_index=_IGNORED)
 
     def generate(
         self, sources: Sequence[Sequence[int]], beams: int = 1, *, cache: bool = True
     ) -> list[list[str]]:
         """The words of each source's answer."""
+        start = self.tokenizer.answer_start
         with torch.no_grad(), self.mixed_precision():
+            encoded, choices = self._encode(sources)
             if beams == 1 and cache:
-                encoded = self._encode(sources)[0]
-                answers = decode_greedily(self.bart, encoded, self.tokenizer.answer_start, _LONGEST_ANSWER)
+                answers = decode_greedily(self.bart, encoded, choices, start, _LONGEST_ANSWER)
                 return list(map(self.tokenizer.words, answers))
+            self.bart.lm_head.choices = choices
             generated = self.bart.generate(
-                **self._encode(sources)[0],
-                decoder_input_ids=padded([self.tokenizer.answer_start] * len(sources), self.device),
+                **encoded,
+                decoder_input_ids=padded([start] * len(sources), self.device),
                 num_beams=beams,
                 max_new_tokens=_LONGEST_ANSWER,
                 use_cache=cache,

@@ -25,7 +25,7 @@ Placed = tuple[Passage, Claim]  # a claim, and a passage that holds its effect
 def _in_its_sentence(passage: Passage, claim: Claim) -> tuple[Passage, int, int, int]:
     """The effect's sentence, with the trigger's first word and the effect's first and last."""
     number = next(word.sentence for word in passage.words if word.end > claim.effect.start)
-    sentence = Passage(passage.abstract, [word for word in passage.words if word.sentence == number])
+    sentence = Passage(passage.abstract, tuple(word for word in passage.words if word.sentence == number))
     effect = sentence.locate(claim.effect) or (0, len(sentence.words) - 1)
     trigger = (claim.trigger and sentence.locate(claim.trigger)) or effect
     return sentence, trigger[0], *effect
@@ -33,22 +33,22 @@ def _in_its_sentence(passage: Passage, claim: Claim) -> tuple[Passage, int, int,
 
 @torch.no_grad()
 def _features(model: SpanDecoder, placed: Sequence[Placed]) -> torch.Tensor:
-    def states(batch: Sequence[tuple[Passage, int, int, int]]) -> list[torch.Tensor]:
-        encoded = model.encode([sentence for sentence, *_ in batch])
-        return [
-            torch.cat([encoded.first[row, trigger], encoded.first[row, first], encoded.last[row, last]])
-            for row, (_, trigger, first, last) in enumerate(batch)
-        ]
-
-    features = map_batches(
-        states,
-        [_in_its_sentence(*each) for each in placed],
-        length=lambda located: located[0].length,
+    if not placed:
+        return torch.zeros(0, model.direction.in_features, device=model.device)
+    located = [_in_its_sentence(*each) for each in placed]
+    sentences = list(dict.fromkeys(sentence for sentence, *_ in located))  # claims often share one
+    states = map_batches(
+        lambda batch: zip(*model.word_states(batch)[2:], strict=True),
+        sentences,
+        length=lambda sentence: sentence.length,
         tokens=_TOKENS_IN_A_BATCH,
         device=model.device,
     )
-    if not features:
-        return torch.zeros(0, model.direction.in_features, device=model.device)
+    states_of = dict(zip(sentences, states, strict=True))
+    features = []
+    for sentence, trigger, first, last in located:
+        firsts, lasts = states_of[sentence]
+        features.append(torch.cat([firsts[trigger], firsts[first], lasts[last]]))
     return torch.stack(features).float()
 
 

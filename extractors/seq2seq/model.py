@@ -90,13 +90,18 @@ class SpanDecoder(AdaptedModel):
     def _token_states(self, tokens: torch.Tensor, mask: torch.Tensor) -> Any:
         return self.backbone.encoder(input_ids=tokens, attention_mask=mask).last_hidden_state
 
-    def encode(self, passages: Sequence[Passage]) -> Encoded:
+    def word_states(self, passages: Sequence[Passage]) -> tuple[torch.Tensor, ...]:
+        """The first four fields of `Encoded`."""
         tokens, mask = self.inputs(passages)
         states = encode_in_slices(self._token_states, tokens, mask)
         rows = torch.arange(len(passages), device=self.device)[:, None]
         first_tokens = padded([passage.token_starts[:-1] for passage in passages], self.device)
         last_tokens = padded([passage.token_starts[1:] for passage in passages], self.device, 1) - 1
         first, last = (self.norm(states[rows, at].float()) for at in (first_tokens, last_tokens))
+        return states, mask, first, last
+
+    def encode(self, passages: Sequence[Passage]) -> Encoded:
+        states, mask, first, last = self.word_states(passages)
         start_keys, span_starts = self.word_keys[0](first).split([_POINTER_WIDTH, _SPAN_WIDTH], -1)
         end_keys, span_ends = self.word_keys[1](last).split([_POINTER_WIDTH, _SPAN_WIDTH], -1)
         span_keys = span_starts[:, :, None] + _at_span_ends(span_ends, 1).transpose(2, 3)

@@ -4,8 +4,10 @@ import sys
 
 import pytest
 import torch
+from transformers import DynamicCache, EncoderDecoderCache
 
 from extractors.conversions import load_converted
+from extractors.cross_attention import drop_cross_attention_caches
 from extractors.int8 import Int8Encoder
 from extractors.packing import PackedLinear, pack_linear_layers
 from extractors.precision import for_inference, precision_name, uses_bfloat16
@@ -49,6 +51,33 @@ def test_by_default_only_the_small_encoders_run_on_ctranslate2(monkeypatch):
     monkeypatch.delenv("KGCTL_PRECISION", raising=False)
     small, bart = (for_inference(load_backbone(name)[0], CPU) for name in BACKBONES)
     assert (isinstance(small, Int8Encoder), isinstance(bart.encoder, Int8Encoder)) == (True, False)
+
+
+def test_loading_an_int8_encoder_leaves_torch_its_threads():
+    pytest.importorskip("ctranslate2")
+    before = torch.get_num_threads()
+    torch.set_num_threads(3)
+    try:
+        Int8Encoder(load_backbone(BACKBONES[0])[0])
+        assert torch.get_num_threads() == 3
+    finally:
+        torch.set_num_threads(before)
+
+
+@torch.inference_mode()
+def test_cross_attention_without_a_cache_gives_barts_own_states():
+    model, tokenizer = load_backbone("facebook/bart-base")
+    given = tokenizer(TEXTS, padding=True, return_tensors="pt")
+    answers = given.input_ids[:, :4]
+    exact = model(**given, decoder_input_ids=answers).last_hidden_state
+    drop_cross_attention_caches(model)
+    cache = EncoderDecoderCache(DynamicCache(), DynamicCache())
+    steps = [
+        model(**given, decoder_input_ids=part, cache=cache, use_cache=True).last_hidden_state
+        for part in answers.split([2, 1, 1], 1)
+    ]
+    torch.testing.assert_close(torch.cat(steps, 1), exact, atol=1e-3, rtol=1e-3)
+    assert cache.cross_attention_cache.get_seq_length() == 0
 
 
 def test_float32_can_be_asked_for_and_a_wrong_setting_is_named(monkeypatch):

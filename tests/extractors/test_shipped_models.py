@@ -15,6 +15,7 @@ from extractors.seq2seq.decoding import converse
 from extractors.seq2seq.model import SpanDecoder, choice_of
 from extractors.words import WordTokenizer
 from kg.errors import InputError, ModelError
+from kg.records import Paper
 from kg.serialise import SPANS
 from tests.support import kgctl
 
@@ -93,6 +94,22 @@ def test_a_batch_gives_what_single_abstracts_give(models):
     abstracts = [RESULT, BACKGROUND, BACKGROUND * 3 + RESULT, "Pruning reduces memory usage by 40%."]
     together = models.claims(abstracts)
     assert list(map(triples, together)) == [triples(models.claims([each])[0]) for each in abstracts]
+
+
+def test_papers_shared_among_workers_get_what_each_gets_alone():
+    abstracts = [RESULT, BACKGROUND, "Pruning reduces memory usage by 40%."]
+    papers = [Paper(id=str(n), title="", abstract=abstracts[n % 3]) for n in range(17)]
+    unloaded = Extractors("cpu")
+
+    def found(some):
+        return [
+            (each.tasks, triples(each.claims), [claim.amount for claim in each.claims])
+            for each in unloaded.predict(some)
+        ]
+
+    together = found(papers)
+    assert together == ([found([paper])[0] for paper in papers[:3]] * 6)[:17]
+    assert together[0][2][0].text == "1.4 points"
 
 
 @settings(max_examples=15)

@@ -88,7 +88,7 @@ def test_cached_and_uncached_decoding_agree(model, beams, monkeypatch):
 
 def test_an_answer_uses_only_its_own_rows_tokens(model):
     sources = [model.tokenizer.source(prompt) for prompt in PROMPTS]
-    model.loss([model.tokenizer.example(prompt) for prompt in PROMPTS])
+    model.generate(sources, beams=2)
     logits = model.bart.lm_head(torch.randn(4, 1, 32))
     possible = [row[0].isfinite().nonzero().flatten().tolist() for row in logits]
     assert possible == [model.tokenizer.allowed(source) for source in sources for _ in range(2)]
