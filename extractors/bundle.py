@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from extractors.cards import fingerprint, read_card, weights_path
+from extractors.memory import release_freed_memory
 from extractors.own_results import is_own_result
 from kg.mechanisms import deduplicate
 from kg.records import Claim, Paper, Prediction
@@ -64,7 +65,9 @@ class Extractors:
     def extractor(self) -> "SpanDecoder":
         from extractors.seq2seq.model import SpanDecoder
 
-        return SpanDecoder.load(self.weights("extractor"), self.device)
+        model = SpanDecoder.load(self.weights("extractor"), self.device)
+        release_freed_memory()
+        return model
 
     @cached_property
     def calibration(self) -> "Calibration":
@@ -76,7 +79,9 @@ class Extractors:
     def result_reader(self) -> "ResultReader":
         from extractors.ape.results import ResultReader
 
-        return ResultReader(self.weights("adapter"), self.device)
+        reader = ResultReader(self.weights("adapter"), self.device)
+        release_freed_memory()
+        return reader
 
     @cached_property
     def task_classifier(self) -> "TaskClassifier":

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from extractors.bundle import Extractors
+from extractors.memory import release_freed_memory
 from kg.errors import InputError, KgctlError
 from kg.mechanisms import deduplicate
 from kg.merging.records import Record
@@ -167,6 +168,8 @@ def run_ingest(
             progress.warn(f"{failure.cause} Going on with what was read.")
         summary = tally.summary(*_extract(store, intake, extractors, ray, progress))
         del extractors  # the index loads a model of its own
+        if summary.extracted:
+            release_freed_memory()
         _update_projections(store, sync, progress)
     if failure:
         kept = summary.added + summary.updated + summary.unchanged + summary.merged
