@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from extractors.cards import fingerprint, read_card, weights_path
-from extractors.memory import release_freed_memory
+from extractors.memory import release_dropped_weights
 from extractors.own_results import is_own_result
 from kg.mechanisms import deduplicate
 from kg.records import Claim, Paper, Prediction
@@ -66,7 +66,7 @@ class Extractors:
         from extractors.seq2seq.model import SpanDecoder
 
         model = SpanDecoder.load(self.weights("extractor"), self.device)
-        release_freed_memory()
+        release_dropped_weights()
         return model
 
     @cached_property
@@ -80,7 +80,7 @@ class Extractors:
         from extractors.ape.results import ResultReader
 
         reader = ResultReader(self.weights("adapter"), self.device)
-        release_freed_memory()
+        release_dropped_weights()
         return reader
 
     @cached_property

@@ -8,6 +8,8 @@ from typing import Self, TypeVar
 
 import torch
 
+from extractors.memory import release_freed_memory
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -52,3 +54,4 @@ class Workers:
         self._abandoned.set()
         self._pool.shutdown(cancel_futures=True)
         torch.set_num_threads(self._threads)  # later threads start with the number last set
+        release_freed_memory()

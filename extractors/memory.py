@@ -1,4 +1,4 @@
-"""Handing freed memory back to the system."""
+"""Handing freed memory back to the system. glibc keeps it for the thread that freed it, and for no other."""
 
 import ctypes
 import gc
@@ -6,7 +6,11 @@ import sys
 
 
 def release_freed_memory() -> None:
-    """glibc keeps a converted model's float32 weights for the thread that freed them, and for no other."""
-    gc.collect()
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
+
+
+def release_dropped_weights() -> None:
+    """Slower, since it also finds models that only refer to themselves."""
+    gc.collect()
+    release_freed_memory()

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from extractors.bundle import Extractors
-from extractors.memory import release_freed_memory
+from extractors.memory import release_dropped_weights
 from kg.errors import InputError, KgctlError
 from kg.mechanisms import deduplicate
 from kg.merging.records import Record
@@ -169,7 +169,7 @@ def run_ingest(
         summary = tally.summary(*_extract(store, intake, extractors, ray, progress))
         del extractors  # the index loads a model of its own
         if summary.extracted:
-            release_freed_memory()
+            release_dropped_weights()
         _update_projections(store, sync, progress)
     if failure:
         kept = summary.added + summary.updated + summary.unchanged + summary.merged

@@ -1,6 +1,8 @@
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import pytest
 import torch
 
@@ -62,3 +64,17 @@ def test_an_interruption_stops_the_jobs_at_their_next_batch():
         started.wait()
         raise KeyboardInterrupt
     assert 0 < len(done) < 1000
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs glibc")
+def test_the_memory_that_workers_freed_goes_back_to_the_system():
+    def leave_holes(_):
+        blocks = [b"x" * size for size in [60_000, 1000] * 3000]
+        return [blocks[1::2]]
+
+    process = psutil.Process()
+    before = process.memory_info().rss
+    with Workers(CPU) as workers:
+        (kept,) = workers.share(leave_holes, [None])
+    assert len(kept) == 3000
+    assert process.memory_info().rss - before < 60_000_000

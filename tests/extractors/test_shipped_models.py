@@ -96,19 +96,22 @@ def test_a_batch_gives_what_single_abstracts_give(models):
     assert list(map(triples, together)) == [triples(models.claims([each])[0]) for each in abstracts]
 
 
-def test_papers_shared_among_workers_get_what_each_gets_alone():
+def enough_papers_to_share():
     abstracts = [RESULT, BACKGROUND, "Pruning reduces memory usage by 40%."]
-    papers = [Paper(id=str(n), title="", abstract=abstracts[n % 3]) for n in range(17)]
-    unloaded = Extractors("cpu")
+    return [Paper(id=str(n), title="", abstract=abstracts[n % 3]) for n in range(17)]
 
-    def found(some):
-        return [
-            (each.tasks, triples(each.claims), [claim.amount for claim in each.claims])
-            for each in unloaded.predict(some)
-        ]
 
-    together = found(papers)
-    assert together == ([found([paper])[0] for paper in papers[:3]] * 6)[:17]
+def findings(models, papers):
+    return [
+        ([task.name for task in each.tasks], triples(each.claims), [claim.amount for claim in each.claims])
+        for each in models.predict(papers)
+    ]
+
+
+def test_papers_shared_among_workers_get_what_each_gets_alone():
+    papers, unloaded = enough_papers_to_share(), Extractors("cpu")
+    together = findings(unloaded, papers)
+    assert together == ([findings(unloaded, [paper])[0] for paper in papers[:3]] * 6)[:17]
     assert together[0][2][0].text == "1.4 points"
 
 
@@ -178,4 +181,6 @@ def test_cut_weights_get_a_clear_error_and_another_version(tmp_path, models):
 @pytest.mark.gpu
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
 def test_cuda_agrees_with_the_cpu(models):
-    assert triples(Extractors("cuda").claims([RESULT])[0]) == triples(models.claims([RESULT])[0])
+    papers = enough_papers_to_share()
+    on_gpu, on_cpu = (findings(each, papers) for each in (Extractors("cuda"), models))
+    assert [found[1:] for found in on_gpu] == [found[1:] for found in on_cpu]

@@ -138,17 +138,26 @@ def test_an_index_that_cannot_be_saved_warns_and_answers(home, monkeypatch):
     assert list((home / "index").iterdir()) == []
 
 
-def test_numpy_gives_the_same_results_as_faiss(copy, original, monkeypatch):
-    def neighbours():
-        held = vectors.TextVectors(copy / "index" / "operations.npz")
-        return held.nearest(vectors.embed(["back-translation"])[0], floor=0, count=8)
+def neighbours(home):
+    held = vectors.TextVectors(home / "index" / "operations.npz")
+    return held.nearest(vectors.embed(["back-translation"])[0], floor=0, count=8)
 
+
+def test_numpy_gives_the_same_results_as_faiss(copy, original, monkeypatch):
     if vectors.backend_name() == "numpy":
         pytest.skip("needs FAISS")
-    by_faiss = neighbours()
+    by_faiss = neighbours(copy)
     monkeypatch.setattr(vectors, "_faiss", lambda: None)
     assert answers(copy) == original[1]
-    assert neighbours() == by_faiss and len(by_faiss) == 8
+    assert neighbours(copy) == by_faiss and len(by_faiss) == 8
+
+
+@pytest.mark.gpu
+@pytest.mark.skipif(vectors.backend_name() != "faiss-gpu", reason="needs FAISS on a CUDA device")
+def test_a_gpu_finds_the_same_neighbours(copy, monkeypatch):
+    on_cpu = neighbours(copy)
+    monkeypatch.setattr(vectors, "_WORTH_A_GPU", 1)
+    assert neighbours(copy) == on_cpu
 
 
 _TEXTS = st.lists(st.sampled_from("abcde"), max_size=6)
