@@ -52,16 +52,21 @@ class Searcher:
         self._search: Search | None = None
 
     @contextmanager
-    def _current(self) -> Iterator[tuple[Store, Search]]:
+    def _current(self, *, load_all: bool = False) -> Iterator[tuple[Store, Search]]:
         """The store, held at one revision, and a search of that same revision."""
         with self._lock, open_store(self._home) as store, store.snapshot():
             index = self._index = self._index or Index(self._home)
             index.catch_up(store, self._progress)
+            if load_all:
+                index.load_vectors()
             if self._search is None or self._search.table is not index.table:
                 self._search = Search(index)
                 if store.exists and index.is_worth_saving:
                     _save(index, store, self._progress)
+            save_has_failed = index.is_worth_saving
             yield store, self._search
+            if store.exists and index.is_worth_saving and not save_has_failed:
+                _save(index, store, self._progress)  # a file that the search read late had to be rebuilt
 
     def ask(self, query: Query, *, limit: int = 10, group: bool = False) -> Answer:
         """At most `limit` hits, each from another paper. With `group`, also that many families of methods."""
@@ -91,7 +96,7 @@ class Searcher:
 
     def warm_up(self) -> None:
         """Load everything now, so that the first question is as quick as the rest."""
-        with self._current() as (store, search):
+        with self._current(load_all=True) as (store, search):
             if search.table.paper_ids:
                 embed_query("")
                 search.speller.warm_up()

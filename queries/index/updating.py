@@ -11,6 +11,7 @@ from kg.records import Extraction
 from kg.store import Store
 from kg.store.extractions import get_extraction
 from kg.store.search import mechanism_ids, papers_with_mechanisms
+from queries.index.deferred import DeferredVectors
 from queries.index.files import read_file, write_file
 from queries.index.table import Table, build_table
 from queries.index.vectors import TextVectors
@@ -60,7 +61,7 @@ class Index:
         self._checked = False
         self._unsaved = 0
         self.metrics, self.tasks, self.operations, self.titles = self._vectors = [
-            TextVectors(folder / f"{name}.npz") for name in ("metrics", "tasks", "operations", "titles")
+            DeferredVectors(folder / f"{name}.npz") for name in ("metrics", "tasks", "operations", "titles")
         ]
 
     def catch_up(self, store: Store, progress: Progress = SILENT) -> None:
@@ -100,8 +101,11 @@ class Index:
         unsaved = max(self._unsaved, *(vectors.unsaved for vectors in self._vectors))
         return unsaved > _WORTH_SAVING * len(self.table.paper_ids)
 
+    def load_vectors(self) -> list[TextVectors]:
+        return [vectors.load() for vectors in self._vectors]
+
     def save(self) -> None:
-        for vectors in self._vectors:
+        for vectors in self.load_vectors():
             if vectors.unsaved:
                 vectors.save()
         if self._unsaved:

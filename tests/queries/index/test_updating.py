@@ -11,7 +11,7 @@ from kg.store.papers import remove_papers
 from kgctl.home import open_store
 from kgctl.jobs.ask import Searcher, update_index, update_index_if_worth_it
 from queries.answers import Query, answer_json
-from queries.index import files, updating, vectors
+from queries.index import deferred, files, updating, vectors
 from queries.index.columns import Names, PostingsBuilder
 from tests.asking import MT, PAPERS, fill_graph, found, paper
 from tests.support import fill_store
@@ -106,6 +106,47 @@ def test_a_damaged_file_is_rebuilt(copy, original, name, damage):
     path.write_bytes({"cut": whole[:half], "emptied": b"", "flipped": flipped}[damage])
     assert answers(copy) == original[1]
     assert path.read_bytes() == whole
+
+
+@pytest.fixture
+def files_read(monkeypatch):
+    """Every vector file counts as a large one."""
+    names, read = [], vectors.read_file
+    monkeypatch.setattr(deferred, "_cost_in_embeddings", lambda path: 201)
+    monkeypatch.setattr(
+        vectors, "read_file", lambda path, version: names.append(path.stem) or read(path, version)
+    )
+    return names
+
+
+def test_a_large_file_is_read_only_once_embedding_again_has_cost_as_much(copy, original, files_read):
+    searcher = Searcher(copy)
+    question = Query(question=QUESTIONS[0])
+    assert answer_json(searcher.ask(question, group=True)) == original[1][0]
+    assert not {"titles", "operations"} & set(files_read)
+    assert all(answer_json(searcher.ask(question, group=True)) == original[1][0] for _ in range(60))
+    assert files_read.count("titles") == 1
+    assert answers(copy) == original[1]
+
+
+def test_a_server_reads_large_files_at_its_start(copy, files_read):
+    Searcher(copy).warm_up()
+    assert sorted(files_read) == ["metrics", "operations", "tasks", "titles"]
+
+
+def test_a_large_file_that_turns_out_damaged_is_rebuilt_and_saved(copy, original, files_read):
+    path = copy / "index" / "titles.npz"
+    whole = path.read_bytes()
+    path.write_bytes(whole[:-100])
+    assert answers(copy) == original[1]
+    assert path.read_bytes() == whole
+
+
+def test_a_removed_paper_leaves_large_files_too(copy, files_read):
+    with open_store(copy) as store:
+        remove_papers(store, ["new"])
+    assert "new" not in found(Searcher(copy), "improve BLEU")
+    assert not any(b"noisy back" in path.read_bytes() for path in (copy / "index").iterdir())
 
 
 def test_another_stores_index_is_not_believed(original, home):
