@@ -10,6 +10,7 @@ from extractors.cross_attention import drop_cross_attention_caches
 from extractors.int8 import with_int8_encoder
 from extractors.packing import pack_linear_layers
 from extractors.rotated import rotate_linear_layers
+from extractors.shared_tables import share_table
 from kg.errors import ModelError
 
 _SETTINGS = ("auto", "int8", "bfloat16", "float32")
@@ -62,6 +63,8 @@ def for_inference(backbone: Any, device: torch.device) -> Any:
     backbone = backbone.to(device, torch.bfloat16 if uses_bfloat16(device) else torch.float32).eval()
     if backbone.config.model_type in ("bart", "bert"):  # T5 reads its layers' weights itself
         speed_up_layers(backbone, device)
+    if backbone.config.model_type == "bart":
+        share_table(backbone.shared.weight)
     return backbone
 
 

@@ -22,12 +22,13 @@ from extractors.batching import encode_in_slices, map_batches
 from extractors.precision import speed_up_layers, uses_bfloat16, uses_rotated_int8
 from extractors.rotated import RotatedLinear, can_rotate
 from extractors.runtime import from_hub, load_tokenizer, padded
+from extractors.shared_tables import share_table
 from kg.errors import ModelError
 from kg.progress import SILENT, Progress
 
 PREFIX_LENGTH = 70
 _LONGEST_ANSWER = 100
-_TOKENS_IN_A_BATCH = 8192
+_TOKENS_IN_A_BATCH = 6000
 # Few distinct shapes keep the CPU's kernel cache small and warm.
 _SOURCE_MULTIPLE, _TARGET_MULTIPLE = 16, 8
 _IGNORED = -100
@@ -124,6 +125,7 @@ class Ape(TrainedModel):
             for value in self.parameters():
                 if value.dtype is torch.float32:
                     value.data = value.data.clone()
+        share_table(self.bart.model.shared.weight)
         self.eval()
 
     def _token_states(self, embedded: torch.Tensor, mask: torch.Tensor) -> Any:

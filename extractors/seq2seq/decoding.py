@@ -22,7 +22,7 @@ from extractors.seq2seq.queries import (
 from extractors.words import Passage, WordRange
 from kg.phrases import is_pronoun_phrase
 
-_TOKENS_IN_A_BATCH = 6000
+_TOKENS_IN_A_BATCH = 4000
 _CANDIDATES = 12
 _LEAST_FOR_AN_ANSWER = 0.5
 # The detector has already found a mechanism, and the confidence can still drop a doubtful one.
