@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from kg.records import Paper
-from queries.embedding import embed, embed_query
-from queries.terms import stems
+from kg.text.terms import stems
+from queries.index.embedding import embed, embed_query
 
 
 def _text(paper: Paper) -> str:

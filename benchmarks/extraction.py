@@ -13,8 +13,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.measuring import peak_megabytes, seconds_of
-from extractors.bundle import Extractors
-from extractors.corpus.labelled import read_labelled
+from extractors.pipeline import Extractors
+from extractors.training.corpus.labelled import read_labelled
 from kg.records import Prediction
 
 _WARM_UP = 4
@@ -30,7 +30,7 @@ class Timing:
 
 def time_paper_design(warm_up: Sequence[Prediction], labelled: Sequence[Prediction], device: str) -> Timing:
     from benchmarks.paper_design import PaperDesign
-    from extractors.runtime import choose_device
+    from extractors.runtime.devices import choose_device
 
     design = PaperDesign(choose_device(device))
     steps = {"detector": design.detect, "extractor": design.extract, "tasks": design.name_tasks}
@@ -41,7 +41,7 @@ def time_paper_design(warm_up: Sequence[Prediction], labelled: Sequence[Predicti
 
 
 def time_kgctl(warm_up: Sequence[Prediction], labelled: Sequence[Prediction], device: str) -> Timing:
-    from extractors.precision import precision_name
+    from extractors.runtime.precision import precision_name
 
     models = Extractors(device)
     models.predict([each.paper for each in warm_up])

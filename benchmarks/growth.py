@@ -20,9 +20,9 @@ from benchmarks.measuring import peak_megabytes, seconds_of
 from benchmarks.synthetic import build_store, synthetic_predictions
 from kg.store.extractions import save_predictions
 from kg.store.papers import save_papers
-from kgctl.home import open_store
 from kgctl.jobs.ask import Searcher, ask, update_index_if_worth_it
-from queries.answers import Query
+from kgctl.jobs.home import open_store
+from queries.records import Query
 
 _QUESTION = "how to improve BLEU for machine translation"
 _REPEATS = 5

@@ -6,11 +6,11 @@ import time
 from pathlib import Path
 
 from benchmarks.measuring import peak_megabytes
-from kg.merging.records import Record
 from kg.records import Paper
 from kg.store import Store
 from kg.store.intake import Intake
-from kgctl.jobs.ingest_pipeline import RECORDS_PER_COMMIT
+from kg.store.merging.records import Record
+from kgctl.jobs.ingest.pipeline import RECORDS_PER_COMMIT
 
 
 def _record(number: int, origin: str) -> Record:

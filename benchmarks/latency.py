@@ -22,8 +22,8 @@ from urllib.parse import urlencode, urlsplit
 from benchmarks.relevance import DATA, read_questions
 from benchmarks.synthetic import TASKS, build_store
 from kg.store.stats import read_stats
-from kgctl.home import open_store
 from kgctl.jobs.ask import update_index
+from kgctl.jobs.home import open_store
 
 KGCTL = [sys.executable, "-m", "kgctl"]
 _FORMS = (

@@ -19,9 +19,9 @@ from pathlib import Path
 from benchmarks.baselines import Bm25, EmbeddingSearch
 from kg.records import Paper
 from kg.store.extractions import all_extractions
-from kgctl.home import open_store
 from kgctl.jobs.ask import Searcher
-from queries.answers import Query
+from kgctl.jobs.home import open_store
+from queries.records import Query
 
 DATA = Path(__file__).with_name("relevance_data")
 DEPTH = 10

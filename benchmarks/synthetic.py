@@ -15,7 +15,7 @@ from kg.hierarchy import load_hierarchy
 from kg.records import Claim, Direction, Paper, Prediction, Span, TaskScore
 from kg.store.extractions import save_predictions
 from kg.store.papers import save_papers
-from kgctl.home import open_store
+from kgctl.jobs.home import open_store
 
 
 def _words(text: str) -> list[str]:

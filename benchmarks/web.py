@@ -12,8 +12,8 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from benchmarks.synthetic import build_store
-from kgctl.jobs.report import overview
 from kgctl.web.rendering import link
+from kgctl.web.report import overview
 
 
 def _time(connection: http.client.HTTPConnection, label: str, paths: Sequence[str]) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from benchmarks.measuring import peak_megabytes
 from kg.progress import Advance, Progress
-from kgctl.jobs.ingest import ingest_anthology
+from kgctl.jobs.ingest.sources import ingest_anthology
 
 _PAPERS_IN_A_LAP = 1000
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
-from extractors.cards import Card, write_card
+from extractors.runtime.cards import Card, write_card
 from kg.errors import InputError, ModelError
 
 _FEWEST_OF_EACH = 10

@@ -13,7 +13,7 @@ import requests
 import urllib3
 
 from kg.errors import InputError, SourceError
-from kg.files import replacing
+from kg.files.writing import replacing
 from kg.progress import SILENT, Advance, Progress
 
 _T = TypeVar("_T")

@@ -1,12 +1,12 @@
 """What `import kgctl` exports. Once released, a name and its arguments keep working."""
 
 from kg.amounts import Amount, AmountBound, AmountKind, AmountScale, AmountShape, read_amount
-from kg.corrections import CorrectionKind
 from kg.errors import InputError, KgctlError, ModelError, SourceError, StoreError
 from kg.neo4j.records import CypherResult, GraphError, GraphStatus, SyncReport
 from kg.neo4j.settings import Neo4jSettings
 from kg.progress import Progress
 from kg.records import Direction, Extraction, Mechanism, Outcome, Paper, Span, TaskScore
+from kg.store.corrections.changes import CorrectionKind
 from kg.store.stats import Stats
 from kgctl.jobs.ask import Searcher, as_cypher, ask, tasks
 from kgctl.jobs.corrections import (
@@ -24,12 +24,12 @@ from kgctl.jobs.export import ExportFormat, ExportReport, export, export_labels,
 from kgctl.jobs.extract import extract
 from kgctl.jobs.graph import neo4j_status, run_cypher, sync_neo4j, write_browser_kit
 from kgctl.jobs.importing import ImportReport, import_graph
-from kgctl.jobs.ingest import ingest_anthology, ingest_files, ingest_semantic_scholar
-from kgctl.jobs.ingest_summary import IngestSummary
+from kgctl.jobs.ingest.sources import ingest_anthology, ingest_files, ingest_semantic_scholar
+from kgctl.jobs.ingest.summary import IngestSummary
 from kgctl.jobs.removal import RemovalReport, remove_papers
-from kgctl.jobs.report import report
 from kgctl.jobs.status import Check, doctor, stats
-from queries.answers import Answer, Completion, Family, Filters, Hit, NoAnswer, Query, Slot, TaskNode
+from kgctl.web.report import report
+from queries.records import Answer, Completion, Family, Filters, Hit, NoAnswer, Query, Slot, TaskNode
 
 __all__ = [
     "Amount",

@@ -1,7 +1,7 @@
 """An invented graph with one paper for each thing that a question must tell apart."""
 
 from kg.records import Outcome
-from queries.answers import Filters, Query
+from queries.records import Filters, Query
 from tests.support import claim, fill_store, prediction
 
 MT, NER, ASR = "Machine Translation", "Named Entity Recognition", "Speech Recognition"

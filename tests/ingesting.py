@@ -106,8 +106,8 @@ def pattern_models():
     """Ingests in this block use the stand-in, and leave the search index alone."""
     models = PatternExtractors()
     with (
-        mock.patch("kgctl.jobs.ingest_pipeline.Extractors", return_value=models),
-        mock.patch("kgctl.jobs.ingest_pipeline._update_projections"),
+        mock.patch("kgctl.jobs.ingest.pipeline.Extractors", return_value=models),
+        mock.patch("kgctl.jobs.ingest.pipeline._update_projections"),
     ):
         yield models
 

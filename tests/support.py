@@ -11,7 +11,7 @@ from kg.records import Claim, Direction, Paper, Prediction, Span, TaskScore
 from kg.store.extractions import save_predictions
 from kg.store.papers import save_papers
 from kgctl.cli import main
-from kgctl.home import open_store
+from kgctl.jobs.home import open_store
 
 KGCTL = [sys.executable, "-m", "kgctl"]
 

@@ -10,7 +10,6 @@ from torch.nn import functional
 from transformers import AutoConfig, BartForConditionalGeneration, GenerationConfig
 from transformers.modeling_outputs import BaseModelOutput
 
-from extractors.adapted import TrainedModel
 from extractors.ape.events import Argument
 from extractors.ape.greedy import decode_greedily
 from extractors.ape.layers import Choices, CopyHead, extend_layer
@@ -18,11 +17,12 @@ from extractors.ape.prompts import Prompt
 from extractors.ape.recipe import Part
 from extractors.ape.roles import EntityType
 from extractors.ape.tokens import Example, PromptTokenizer
-from extractors.batching import encode_in_slices, map_batches
-from extractors.precision import speed_up_layers, uses_bfloat16, uses_rotated_int8
-from extractors.rotated import RotatedLinear, can_rotate
-from extractors.runtime import from_hub, load_tokenizer, padded
-from extractors.shared_tables import share_table
+from extractors.runtime.adapted import TrainedModel
+from extractors.runtime.batching import encode_in_slices, map_batches
+from extractors.runtime.devices import from_hub, load_tokenizer, padded
+from extractors.runtime.precision import speed_up_layers, uses_bfloat16, uses_rotated_int8
+from extractors.runtime.rotated import RotatedLinear, can_rotate
+from extractors.runtime.shared_tables import share_table
 from kg.errors import ModelError
 from kg.progress import SILENT, Progress
 

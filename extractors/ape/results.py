@@ -11,16 +11,16 @@ import torch
 
 from extractors.ape.events import RESULTS, Argument, Event
 from extractors.ape.ontology import parse_template
+from extractors.ape.own_amounts import with_own_amounts
 from extractors.ape.prompts import Prompt
 from extractors.ape.recipe import Phase, Wording
 from extractors.ape.roles import role_types
 from extractors.ape.text import SplitText
 from extractors.ape.weights import Weights
-from extractors.own_amounts import with_own_amounts
 from kg.errors import InputError
 from kg.progress import SILENT, Progress
 from kg.records import Claim, Prediction, Span
-from kg.sentences import sentences_holding, split_sentences
+from kg.text.sentences import sentences_holding, split_sentences
 
 RESULT_TYPE = "result"
 RESULT_TEMPLATE = parse_template("by {amount} , over {baseline} , on {dataset}", role_types(RESULTS))

@@ -7,7 +7,7 @@ import torch
 
 from extractors.ape.model import Ape
 from extractors.ape.recipe import ApeRecipe, Part, Phase, Wording
-from extractors.cards import Card, read_card
+from extractors.runtime.cards import Card, read_card
 from kg.errors import InputError, ModelError
 
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import torch
 from torch import nn
 
-from extractors.adapted import AdaptedModel
-from extractors.batching import map_batches
-from extractors.words import Passage
+from extractors.runtime.adapted import AdaptedModel
+from extractors.runtime.batching import map_batches
+from extractors.runtime.words import Passage
 
 THRESHOLD = 0.5
 _TOKENS_IN_A_BATCH = 4000

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from extractors.runtime.words import Passage
 from extractors.seq2seq.decoding import converse
 from extractors.seq2seq.direction import judge_directions
 from extractors.seq2seq.model import SpanDecoder
 from extractors.seq2seq.queries import DIRECTION_QUERIES, Dialogue, Query, Transcript
-from extractors.words import Passage
 from kg.records import Claim
 
 

@@ -8,7 +8,8 @@ import torch
 from numpy.typing import NDArray
 from transformers import DynamicCache, EncoderDecoderCache
 
-from extractors.batching import map_batches
+from extractors.runtime.batching import map_batches
+from extractors.runtime.words import Passage, WordRange
 from extractors.seq2seq.model import LONGEST_SPAN, SpanDecoder, choice_of, words_of
 from extractors.seq2seq.queries import (
     DIRECTION_QUERIES,
@@ -19,8 +20,7 @@ from extractors.seq2seq.queries import (
     Turn,
     mechanism_dialogue,
 )
-from extractors.words import Passage, WordRange
-from kg.phrases import is_pronoun_phrase
+from kg.text.phrases import is_pronoun_phrase
 
 _TOKENS_IN_A_BATCH = 4000
 _CANDIDATES = 12

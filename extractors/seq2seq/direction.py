@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 import torch
 
-from extractors.batching import map_batches
+from extractors.runtime.batching import map_batches
+from extractors.runtime.words import Passage
 from extractors.seq2seq.model import SpanDecoder
-from extractors.words import Passage
 from kg.records import Claim, Direction, Prediction
 
 _DIRECTIONS = list(Direction)

@@ -7,11 +7,11 @@ from typing import Any
 import torch
 from torch import nn
 
-from extractors.adapted import AdaptedModel
-from extractors.batching import encode_in_slices
-from extractors.runtime import padded
+from extractors.runtime.adapted import AdaptedModel
+from extractors.runtime.batching import encode_in_slices
+from extractors.runtime.devices import padded
+from extractors.runtime.words import Passage, WordRange
 from extractors.seq2seq.queries import Query, Turn
-from extractors.words import Passage, WordRange
 from kg.errors import ModelError
 from kg.records import Direction
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Generator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 
-from extractors.words import WordRange
+from extractors.runtime.words import WordRange
 from kg.records import Direction
 
 

@@ -7,9 +7,9 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from extractors.int8 import Int8Encoder
-from extractors.precision import for_inference
-from extractors.runtime import load_backbone, padded
+from extractors.runtime.devices import load_backbone, padded
+from extractors.runtime.int8 import Int8Encoder
+from extractors.runtime.precision import for_inference
 from kg.records import Paper
 
 Floats = NDArray[np.float32]

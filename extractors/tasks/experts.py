@@ -8,8 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from extractors.tasks.encoder import Floats
+from extractors.tasks.examples import Example, Source
 from extractors.tasks.mentions import Mention, MentionFinder
-from extractors.tasks.papers import Example, Source
 from extractors.tasks.terms import Vocabulary, fit_ridge
 from kg.hierarchy import Hierarchy
 from kg.records import Paper

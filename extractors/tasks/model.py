@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from extractors.cards import read_card
+from extractors.runtime.cards import read_card
 from extractors.tasks.candidates import find_candidates
 from extractors.tasks.encoder import Encoder
 from extractors.tasks.experts import Experts

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from ingest.anthology.names import NAME
 from ingest.http import PATIENT, HttpError, Patience, download, fetch, is_address, shown_address, write_whole
-from kg.cache import cache_folder
 from kg.errors import InputError, SourceError
+from kg.files.cache import cache_folder
 from kg.progress import SILENT, Progress
 from kg.records import text_hash
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from ingest.http import write_whole
 from ingest.semantic_scholar.client import Client, Page
 from ingest.semantic_scholar.papers import read_record
-from kg.cache import cache_folder
+from kg.files.cache import cache_folder
 from kg.progress import SILENT, Progress
 from kg.records import Paper, Skipped, text_hash
 

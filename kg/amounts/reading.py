@@ -8,7 +8,7 @@ from kg.amounts.numbers import read_numbers
 from kg.amounts.records import Amount, AmountShape
 from kg.amounts.vocabulary import BOUNDS, any_of
 from kg.records import Claim
-from kg.sentences import sentences_holding
+from kg.text.sentences import sentences_holding
 
 _LONGEST_AMOUNT, _LONGEST_LEAD_IN = 100, 30
 _REACH = 140  # characters of context on each side

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from kg.json_stream import stream_records
+from kg.files.json_records import stream_records
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import cache
 from pathlib import Path
 
-from kg.metrics.spelling import plain_words, singular
+from kg.text.spelling import plain_words, singular
 
 
 class Aspect(StrEnum):

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from kg.metrics.catalogue import Aspect, Entry, Metric, catalogue
-from kg.metrics.spelling import plain_words, singular
 from kg.records import Span
+from kg.text.spelling import plain_words, singular
 
 _UNITS = "score|point|value|metric|measure|result|level|percentage|percent"
 _CHANGES = "reduction|improvement|gain|increase|decrease|drop|degradation|saving|boost"

@@ -8,8 +8,8 @@ import re
 
 from kg.metrics.catalogue import Metric
 from kg.metrics.cues import Cue, cue_of
-from kg.metrics.spelling import plain_words
 from kg.records import Claim, Direction, Outcome
+from kg.text.spelling import plain_words
 
 _CLAUSE_END = re.compile(r"[.;:!?](?:\s|$)|\b(?:while|whilst|but|whereas|although|without|despite)\b")
 _NEARBY_CHARACTERS = 120

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from kg.neo4j.nodes import Properties
 from kg.neo4j.schema import Label, Link
 from kg.records import Extraction, Mechanism, Paper
-from kg.sentences import evidence
 from kg.serialise import amount_columns
 from kg.store import Store
 from kg.store.extractions import get_extraction
 from kg.store.lookup import collections_of
+from kg.text.sentences import evidence
 
 
 class Batch:

@@ -4,7 +4,6 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator
 
-from kg.corrections import apply_changes
 from kg.mechanisms import to_mechanisms
 from kg.metrics import NAMING_VERSION
 from kg.records import (
@@ -19,7 +18,8 @@ from kg.records import (
     text_hash,
 )
 from kg.serialise import claim_from_offsets, claim_offsets
-from kg.store.corrections import changes_to
+from kg.store.corrections.changes import apply_changes
+from kg.store.corrections.log import changes_to
 from kg.store.database import Store
 from kg.store.papers import get_paper, paper_from_row
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from kg.merging.records import Record
 from kg.records import Paper
 from kg.store.database import Store
+from kg.store.merging.records import Record
 from kg.store.papers import paper_from_row
 from kg.store.records import StoredRecord, same_record, stored_record, write_record
 from kg.store.settling import settle

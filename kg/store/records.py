@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from kg.attribution import ANTHOLOGY
-from kg.merging.records import Record
 from kg.records import Paper, text_hash
 from kg.store.database import Store
+from kg.store.merging.records import Record
 from kg.store.papers import paper_values
 
 

@@ -4,10 +4,10 @@ import uuid
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
-from kg.merging.papers import Merged, merge
 from kg.records import Paper
 from kg.store.database import Store
 from kg.store.extractions import derive
+from kg.store.merging.papers import Merged, merge
 from kg.store.papers import get_paper, remove_papers, save_papers
 from kg.store.records import StoredRecord, linked_records
 

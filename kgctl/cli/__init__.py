@@ -9,21 +9,9 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from kg.errors import KgctlError
-from kgctl.cli import (
-    ask,
-    corrections,
-    demo,
-    events,
-    explain,
-    export,
-    graph,
-    ingest,
-    models,
-    serve,
-    status,
-    task_model,
-    training,
-)
+from kgctl.cli import ask, corrections, demo, events, explain, export, graph, ingest, serve, status
+from kgctl.cli.training import groups as training
+from kgctl.cli.training import models, task_model
 
 app = typer.Typer(
     name="kgctl",

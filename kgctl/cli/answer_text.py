@@ -9,8 +9,8 @@ from rich.text import Text
 from kg.amounts import amount_phrase
 from kg.records import Mechanism, Outcome
 from kgctl.cli.terminal import console, printable
-from queries.answers import Answer, Family, Hit, TaskNode
-from queries.wording import movement
+from queries.exports.summaries import movement
+from queries.records import Answer, Family, Hit, TaskNode
 
 _WIDEST = 110
 _INDENT = 4

@@ -46,7 +46,7 @@ def ask(
     from kgctl.cli.answer_text import print_answer
     from kgctl.cli.terminal import TerminalProgress
     from kgctl.jobs import ask as job
-    from queries.answers import answer_json
+    from queries.records import answer_json
 
     asked = " ".join(question or ()).strip() or None
     filters = year, venue, dataset, min_confidence, has_amount, collection, outside_collection

@@ -9,7 +9,7 @@ import typer
 from kg.errors import InputError
 from kg.records import Direction
 from kg.serialise import extraction_json
-from kg.wording import counted
+from kg.text.wording import counted
 from kgctl.cli.common import Format, FormatOption, HomeOption, print_json
 from kgctl.cli.export import OutputOption, file_or_stdout
 

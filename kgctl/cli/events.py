@@ -12,13 +12,13 @@ import typer
 from extractors.ape.events import Dataset
 from extractors.ape.recipe import PAPER_BEAMS
 from kg.errors import InputError
-from kgctl.cli import training
 from kgctl.cli.common import DeviceOption, Format, FormatOption, print_json
-from kgctl.cli.events_training import DataOption, ape
-from kgctl.cli.training import LabelsOption
+from kgctl.cli.training import groups as training
+from kgctl.cli.training.events import DataOption, ape
+from kgctl.cli.training.groups import LabelsOption
 
 if TYPE_CHECKING:
-    from kgctl.jobs.events_evaluation import EventEvaluation
+    from kgctl.jobs.training.events_evaluation import EventEvaluation
 
 app = typer.Typer()
 training.train.add_typer(ape, name="ape")
@@ -118,9 +118,9 @@ def evaluate_events(
         raise InputError(
             "The options don't name one source of events.", "Give either --data DIR or --labels FILE."
         )
-    from extractors.cards import record_scores
+    from extractors.runtime.cards import record_scores
     from kgctl.cli.terminal import TerminalProgress, printable
-    from kgctl.jobs.events_evaluation import Scoring
+    from kgctl.jobs.training.events_evaluation import Scoring
 
     scoring = Scoring(
         limit=limit, beams=beams or (1 if labels else PAPER_BEAMS), device=device, progress=TerminalProgress()

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from kgctl.cli.common import DeviceOption, Format, FormatOption, HomeOption, print_json
-from kgctl.cli.training import ModelsOption
+from kgctl.cli.training.groups import ModelsOption
 
 app = typer.Typer()
 

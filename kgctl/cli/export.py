@@ -8,7 +8,7 @@ import typer
 
 from kg.progress import SILENT
 from kg.records import Direction
-from kg.wording import counted
+from kg.text.wording import counted
 from kgctl.cli.common import HomeOption
 
 app = typer.Typer()

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from kg.errors import InputError
-from kg.wording import counted
+from kg.text.wording import counted
 from kgctl.cli.common import DeviceOption, Format, FormatOption, HomeOption, print_json
-from kgctl.cli.training import ModelsOption
+from kgctl.cli.training.groups import ModelsOption
 
 if TYPE_CHECKING:
-    from kgctl.jobs.ingest_summary import IngestSummary
+    from kgctl.jobs.ingest.summary import IngestSummary
 
 app = typer.Typer()
 
@@ -123,7 +123,7 @@ def ingest(
     Stop it at any time: the same command carries on, and reads no abstract twice.
     """
     from kgctl.cli.terminal import TerminalProgress, printable
-    from kgctl.jobs import ingest as jobs
+    from kgctl.jobs.ingest import sources as jobs
 
     progress = TerminalProgress()
     shared: dict[str, Any] = {"limit": limit, "collection": collection, "device": device, "models": models}

@@ -46,7 +46,7 @@ def report(
 ) -> None:
     """Write the overview of the graph as one HTML file."""
     from kgctl.cli.terminal import TerminalProgress
-    from kgctl.jobs import report as job
+    from kgctl.web import report as job
 
     progress = TerminalProgress()
     if str(output) == "-":

@@ -11,11 +11,11 @@ from kg.neo4j.answer_query import answer_cypher
 from kg.progress import SILENT, Progress
 from kg.records import Direction
 from kg.store import Store
-from kgctl.home import Home, open_store, resolve_home
-from queries.answers import Answer, Completion, Filters, Hit, Query, Slot, TaskNode
-from queries.embedding import embed_query
+from kgctl.jobs.home import Home, open_store, resolve_home
+from queries.answer import Search
 from queries.index import Index, is_nearly_current
-from queries.search import Search
+from queries.index.embedding import embed_query
+from queries.records import Answer, Completion, Filters, Hit, Query, Slot, TaskNode
 
 Choice = TypeVar("Choice", bound=StrEnum)
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from difflib import get_close_matches
 
-from kg.corrections import Change, CorrectionKind, find_span, is_same_pair, likeness, relocate
 from kg.errors import InputError
 from kg.hierarchy import load_hierarchy
 from kg.mechanisms import mechanism_id as id_of
@@ -14,11 +13,12 @@ from kg.progress import SILENT, Progress
 from kg.records import Claim, Direction, Extraction, Paper, Span
 from kg.serialise import OPTIONAL_SPANS, SPANS
 from kg.store import Store
-from kg.store.corrections import Logged, changes_to, log_change, read_log, unlog_change
+from kg.store.corrections.changes import Change, CorrectionKind, find_span, is_same_pair, likeness, relocate
+from kg.store.corrections.log import Logged, changes_to, log_change, read_log, unlog_change
 from kg.store.extractions import derive, get_extraction
 from kg.store.lookup import find_mechanism, find_paper
-from kgctl.home import Home, open_store
 from kgctl.jobs.graph import sync_if_configured
+from kgctl.jobs.home import Home, open_store
 
 Words = str | Span  # words of the abstract, or a span where the very occurrence matters
 LONGEST_NOTE = 2000

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from kg.cache import cache_folder
 from kg.errors import InputError
+from kg.files.cache import cache_folder
 from kg.progress import Progress
 from kg.store.extractions import all_extractions
-from kgctl.home import open_store
-from kgctl.jobs.ingest import ingest_files
+from kgctl.jobs.home import open_store
+from kgctl.jobs.ingest.sources import ingest_files
 
 EXAMPLES = Path(__file__).parent.parent / "examples" / "abstracts.jsonl"
 QUESTION = "how to improve BLEU for machine translation"

@@ -12,8 +12,8 @@ from extractors.ape.results import RESULT_TEMPLATE, RESULT_TYPE
 from extractors.ape.roles import EntityType, role_types
 from extractors.ape.text import SplitText
 from extractors.ape.weights import Weights
-from extractors.cards import weights_path
-from extractors.runtime import choose_device
+from extractors.runtime.cards import weights_path
+from extractors.runtime.devices import choose_device
 from kg.errors import InputError
 from kg.records import Span
 

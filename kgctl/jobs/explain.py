@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from extractors.bundle import DETECTOR_GATE, Extractors
+from extractors.pipeline import DETECTOR_GATE, Extractors
 from kg.errors import InputError
 from kg.mechanisms import to_mechanisms
 from kg.records import Mechanism, Paper
 from kg.store.papers import get_paper
-from kgctl.home import Home, open_store
+from kgctl.jobs.home import Home, open_store
 
 
 @dataclass(frozen=True, slots=True)

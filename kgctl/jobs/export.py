@@ -4,18 +4,18 @@ import io
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from extractors.corpus.labels import labels_json
+from extractors.training.corpus.labels import labels_json
 from kg.errors import StoreError
 from kg.progress import SILENT, Progress
 from kg.records import Prediction
 from kg.store import Store
-from kg.store.corrections import read_log
+from kg.store.corrections.log import read_log
 from kg.store.extractions import extracted_by, get_extraction
-from kgctl.home import Home, open_store
+from kgctl.jobs.home import Home, open_store
 from kgctl.jobs.output import Output, output_path, writing
-from queries.answers import Answer
 from queries.exports import Entry, ExportFormat, select_answer, select_graph, write_export
 from queries.exports.json_lines import json_line
+from queries.records import Answer
 
 __all__ = ["ExportFormat", "ExportReport", "export", "export_labels", "export_text"]
 

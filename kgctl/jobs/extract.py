@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from extractors.bundle import Extractors
+from extractors.pipeline import Extractors
 from ingest.files import read_files
 from kg.errors import KgctlError
 from kg.mechanisms import to_mechanisms
 from kg.progress import SILENT, Progress
 from kg.records import Extraction, Paper, Skipped
-from kgctl.jobs.ingest import Paths, existing_paths
-from kgctl.jobs.ingest_pipeline import Models, open_extractors
+from kgctl.jobs.ingest.pipeline import Models, open_extractors
+from kgctl.jobs.ingest.sources import Paths, existing_paths
 
 
 def _extract_chunk(extractors: Extractors, chunk: list[Paper | Extraction]) -> Iterator[Extraction]:

@@ -13,7 +13,7 @@ from kg.neo4j.kit import write_kit
 from kg.neo4j.records import CypherResult, GraphError, GraphStatus, SyncReport
 from kg.neo4j.settings import SET_URI, Neo4jSettings
 from kg.progress import SILENT, Progress
-from kgctl.home import Home, open_store
+from kgctl.jobs.home import Home, open_store
 
 
 def _configured(server: Neo4jSettings | None) -> Neo4jSettings:

@@ -7,18 +7,18 @@ from itertools import islice
 from pathlib import Path
 
 from ingest.files import read_lines
-from kg.corrections import change_json
-from kg.merging.records import Record
 from kg.progress import SILENT, Progress
 from kg.records import Paper
 from kg.store import Store
-from kg.store.corrections import changes_to, log_change
+from kg.store.corrections.changes import change_json
+from kg.store.corrections.log import changes_to, log_change
 from kg.store.extractions import derive, extracted_by, save_predictions, stored_prediction
 from kg.store.intake import Intake
+from kg.store.merging.records import Record
 from kg.store.papers import get_paper
 from kg.store.records import same_record
-from kgctl.home import Home, open_store
 from kgctl.jobs.graph import sync_if_configured
+from kgctl.jobs.home import Home, open_store
 from queries.exports.shared_papers import SharedPaper, read_shared_paper
 
 _BATCH = 500

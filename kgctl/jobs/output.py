@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TextIO
 
 from kg.errors import InputError
-from kg.files import replacing
+from kg.files.writing import replacing
 from kg.store.database import FILE_NAME
 
 Output = str | os.PathLike[str] | TextIO

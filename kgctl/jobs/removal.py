@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from kg.errors import InputError, KgctlError
 from kg.progress import SILENT, Progress
 from kg.store import papers as stored_papers
-from kg.store.corrections import read_log
+from kg.store.corrections.log import read_log
 from kg.store.extractions import get_extraction
 from kg.store.lookup import find_paper, papers_in
-from kgctl.home import Home, open_store
 from kgctl.jobs.ask import update_index
 from kgctl.jobs.graph import sync_if_configured
+from kgctl.jobs.home import Home, open_store
 from queries.index.updating import FOLDER as INDEX_FOLDER
 
 

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from extractors.bundle import MODEL_NAMES, Extractors
-from extractors.cards import read_card
+from extractors.pipeline import MODEL_NAMES, Extractors
+from extractors.runtime.cards import read_card
 from kg.errors import KgctlError
 from kg.store.stats import Stats, is_intact, read_stats
-from kgctl.home import Home, open_store
 from kgctl.jobs.graph import neo4j_status
-from queries import embedding
+from kgctl.jobs.home import Home, open_store
+from queries.index import embedding
 from queries.index.vectors import backend_name
 
 _LEAST_FREE_BYTES = 200 << 20
@@ -38,8 +38,8 @@ def stats(*, home: Home = None) -> Stats:
 def _device(name: str) -> Check:
     import torch
 
-    from extractors.precision import precision_name
-    from extractors.runtime import choose_device
+    from extractors.runtime.devices import choose_device
+    from extractors.runtime.precision import precision_name
 
     device = choose_device(name)
     precision = precision_name(device)

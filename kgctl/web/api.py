@@ -10,10 +10,10 @@ from kg.store.stats import Stats
 from kgctl.web import schemas
 from kgctl.web.search import Search
 from kgctl.web.site import CurrentSite
-from queries.answers import LONGEST_QUESTION, Completion, Slot, TaskNode, answer_json
-from queries.neighbourhood import Neighbourhood
-from queries.operation_map import OperationMap
-from queries.overview import Overview
+from queries.analysis.neighbourhood import Neighbourhood
+from queries.analysis.operation_map import OperationMap
+from queries.analysis.overview import Overview
+from queries.records import LONGEST_QUESTION, Completion, Slot, TaskNode, answer_json
 
 router = APIRouter()
 

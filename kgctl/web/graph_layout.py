@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from kg.records import Outcome
-from queries.neighbourhood import Branch, Claimed, Neighbourhood
+from queries.analysis.neighbourhood import Branch, Claimed, Neighbourhood
 
 _ROW, _BETWEEN_BRANCHES, _MARGIN = 26, 14, 24
 

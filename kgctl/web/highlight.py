@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from kg.records import Mechanism, Span
-from kg.sentences import sentences_holding
+from kg.text.sentences import sentences_holding
 
 ROLES = ("operation", "effect", "amount", "baseline", "dataset")
 

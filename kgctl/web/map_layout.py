@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from queries.operation_map import OperationCluster, OperationMap
+from queries.analysis.operation_map import OperationCluster, OperationMap
 
 WIDTH = 1080
 _HEIGHT = 560  # a crowded map grows downwards

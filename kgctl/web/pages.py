@@ -16,7 +16,7 @@ from kgctl.web.api import CentreMetric, CentreTask, Expanded, PaperId
 from kgctl.web.rendering import link, render, render_report
 from kgctl.web.search import MOST_HITS, Search
 from kgctl.web.site import CurrentSite, Site
-from queries.answers import LONGEST_QUESTION, Slot
+from queries.records import LONGEST_QUESTION, Slot
 
 router = APIRouter(default_response_class=HTMLResponse)
 

@@ -13,11 +13,11 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from kg.amounts import amount_phrase
-from kg.wording import counted
+from kg.text.wording import counted
 from kgctl.web import graph_layout, highlight, map_layout
-from queries.operation_map import OperationMap
-from queries.overview import Overview
-from queries.wording import movement
+from queries.analysis.operation_map import OperationMap
+from queries.analysis.overview import Overview
+from queries.exports.summaries import movement
 
 STATIC = Path(__file__).parent / "static"
 

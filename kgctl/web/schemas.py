@@ -4,7 +4,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from kg.amounts import AmountBound, AmountKind, AmountScale, AmountShape
 from kg.records import Direction, Outcome, Span, TaskScore
-from queries.answers import NoAnswer
+from queries.records import NoAnswer
 
 
 class Failure(BaseModel):

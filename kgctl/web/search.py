@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import BaseModel, Field, model_validator
 
 from kg.records import Direction
-from queries.answers import Filters, Query
+from queries.records import Filters, Query
 
 MOST_HITS = 1000
 

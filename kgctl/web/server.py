@@ -7,7 +7,7 @@ import uvicorn
 
 from kg.errors import InputError
 from kg.progress import SILENT, Progress
-from kgctl.home import Home
+from kgctl.jobs.home import Home
 from kgctl.web.app import create_app
 from kgctl.web.site import Site
 

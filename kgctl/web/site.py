@@ -14,14 +14,14 @@ from kg.records import Extraction
 from kg.store.extractions import get_extraction
 from kg.store.neighbourhood import stored_metric
 from kg.store.overview import sample_mentions
-from kgctl.home import Home, open_store, resolve_home
 from kgctl.jobs.ask import Searcher
-from kgctl.jobs.report import overview
+from kgctl.jobs.home import Home, open_store, resolve_home
+from kgctl.web.report import overview
 from kgctl.web.search import Search
-from queries.answers import Answer
-from queries.neighbourhood import Neighbourhood, round_metric, round_task
-from queries.operation_map import SAMPLE, OperationMap, map_operations
-from queries.overview import Overview
+from queries.analysis.neighbourhood import Neighbourhood, round_metric, round_task
+from queries.analysis.operation_map import SAMPLE, OperationMap, map_operations
+from queries.analysis.overview import Overview
+from queries.records import Answer
 
 
 class NotFound(InputError):

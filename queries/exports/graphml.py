@@ -6,8 +6,8 @@ from xml.sax.saxutils import escape
 from kg.attribution import attribution
 from kg.hierarchy import load_hierarchy
 from kg.records import Extraction, Mechanism, text_hash
-from kg.sentences import evidence
 from kg.serialise import AMOUNT_COLUMNS
+from kg.text.sentences import evidence
 from queries.exports.selection import Selection, amount_cells, one_line, words_of
 
 _NODE_TEXTS = "kind label paper url credit direction outcome evidence amount baseline dataset"

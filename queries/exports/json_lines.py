@@ -4,10 +4,10 @@ import json
 from typing import TextIO
 
 from kg.attribution import attribution
-from kg.corrections import change_json, claim_json
 from kg.serialise import Json, extraction_json
 from kg.store import Store
-from kg.store.corrections import changes_to
+from kg.store.corrections.changes import change_json, claim_json
+from kg.store.corrections.log import changes_to
 from kg.store.extractions import extracted_by, stored_prediction
 from kg.store.lookup import collections_of
 from kg.store.papers import get_paper, paper_values

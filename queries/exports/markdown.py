@@ -7,7 +7,7 @@ from typing import TextIO
 
 from kg.attribution import attribution
 from kg.records import Paper
-from kg.sentences import evidence
+from kg.text.sentences import evidence
 from queries.exports.selection import CAVEAT, Selection, one_line, web_link
 from queries.exports.wording import claimed_effect, claimed_result
 

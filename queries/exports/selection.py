@@ -9,7 +9,7 @@ from kg.records import Claim, Extraction, Paper, Span, TaskScore
 from kg.serialise import Json, amount_columns
 from kg.store import Store
 from kg.store.extractions import all_extractions, get_extraction
-from queries.answers import Answer, Hit
+from queries.records import Answer, Hit
 
 CAVEAT = "Each row is a claim by the paper's authors, as read from its abstract by a model."
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from pydantic import TypeAdapter, ValidationError
 
-from kg.corrections import Change
 from kg.errors import InputError
 from kg.records import Claim, Paper, Prediction, TaskScore
 from kg.serialise import SPANS
+from kg.store.corrections.changes import Change
 from queries.exports.json_lines import EXPORT_VERSION
 
 UNKNOWN_MODELS = "imported"

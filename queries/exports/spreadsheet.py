@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import TextIO
 
 from kg.attribution import attribution
-from kg.sentences import evidence
 from kg.serialise import AMOUNT_COLUMNS
+from kg.text.sentences import evidence
 from queries.exports.selection import Selection, amount_cells, one_line, words_of
 
 _COLUMNS = (

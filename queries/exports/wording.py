@@ -3,7 +3,7 @@
 from kg.amounts import amount_phrase
 from kg.records import Mechanism
 from queries.exports.selection import words_of
-from queries.wording import movement
+from queries.exports.summaries import movement
 
 
 def claimed_effect(mechanism: Mechanism) -> str:

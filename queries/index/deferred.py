@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from kg.progress import SILENT, Progress
-from queries.embedding import Vectors, embed
+from queries.index.embedding import Vectors, embed
 from queries.index.vectors import TextVectors
 
 _BYTES_READ_IN_AN_EMBEDDING = 750_000  # in the time that embedding one text takes

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kg.files import PARTIAL_SUFFIX, replacing
+from kg.files.writing import PARTIAL_SUFFIX, replacing
 
 Arrays = Mapping[str, NDArray[Any]]
 

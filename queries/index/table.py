@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kg.phrases import is_pronoun_phrase
 from kg.records import Direction, Extraction, Mechanism, Outcome
+from kg.text.definitions import find_definition, is_coined
+from kg.text.phrases import is_pronoun_phrase
+from kg.text.terms import spaced_stems, terms
 from queries.index.columns import Mask, Names, Postings, PostingsBuilder, Rows, checksum, kept
 from queries.index.files import Arrays, from_array, to_array
-from queries.operations import find_definition, is_coined
-from queries.terms import spaced_stems, terms
 
 # The levels of a paper's words, of a claim's words, and of a paper's tasks.
 ONCE, OFTEN, IN_TITLE = 1, 2, 3

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from kg.progress import Progress
-from queries.embedding import ONNX_REPOSITORY, WIDTH, Vectors, embed
+from queries.index.embedding import ONNX_REPOSITORY, WIDTH, Vectors, embed
 from queries.index.files import Arrays, read_file, write_file
 
 _BATCH = 512

@@ -1,6 +1,6 @@
 import pytest
 
-from extractors.own_results import is_own_result
+from extractors.seq2seq.own_results import is_own_result
 from tests.support import claim
 
 

@@ -8,12 +8,12 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from extractors.bundle import MODEL_NAMES, Extractors
-from extractors.cards import SHIPPED, read_card
 from extractors.confidence import Calibration
+from extractors.pipeline import MODEL_NAMES, Extractors
+from extractors.runtime.cards import SHIPPED, read_card
+from extractors.runtime.words import WordTokenizer
 from extractors.seq2seq.decoding import converse
 from extractors.seq2seq.model import SpanDecoder, choice_of
-from extractors.words import WordTokenizer
 from kg.errors import InputError, ModelError
 from kg.records import Paper
 from kg.serialise import SPANS

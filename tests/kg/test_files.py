@@ -1,6 +1,6 @@
 import pytest
 
-from kg.files import replacing
+from kg.files.writing import replacing
 
 
 def test_a_file_is_replaced_whole_or_not_at_all(tmp_path):

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kg.mechanisms import deduplicate, mechanism_id
-from kg.phrases import is_pronoun_phrase
-from kg.sentences import evidence, split_sentences
+from kg.text.phrases import is_pronoun_phrase
+from kg.text.sentences import evidence, split_sentences
 from tests.support import claim
 
 TEXT = "Beam Pruning helps. It is simple. Also beam  pruning changes latency and BLEU."

@@ -74,7 +74,7 @@ def test_a_wrong_archive_leaves_no_file(archive, tmp_path, page, complaint):
 
 def test_training_on_ones_own_labels_resumes_to_the_same_weights(tmp_path, monkeypatch):
     small = Hierarchy([Task("Machine Translation"), Task("Tagging", ("NER",)), Task("Text Summarization")])
-    monkeypatch.setattr("kgctl.jobs.task_model.load_hierarchy", lambda: small)
+    monkeypatch.setattr("kgctl.jobs.training.task_model.load_hierarchy", lambda: small)
     labels = write_lines(
         tmp_path / "labels.jsonl", [*labelled(12), {"abstract": "Odd.", "tasks": ["Knitting"]}]
     )

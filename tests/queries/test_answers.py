@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from kg.errors import InputError
 from kg.records import Direction
-from kgctl.home import open_store
 from kgctl.jobs.ask import Searcher, ask
-from queries.answers import Filters, NoAnswer, Query, answer_json
+from kgctl.jobs.home import open_store
+from queries.records import Filters, NoAnswer, Query, answer_json
 from tests.asking import ASR, BETTER, MT, NER, WORSE, fill_graph, found, paper
 from tests.support import fill_store, prediction
 

@@ -3,11 +3,11 @@ from dataclasses import replace
 
 import pytest
 
-from extractors.ape.benchmarks import read_prompts
-from extractors.ape.corpora import read_events, read_split
 from extractors.ape.events import Dataset
 from extractors.ape.recipe import Wording
-from extractors.ape.scoring import argument_scores, overlap_f1, result_score
+from extractors.training.ape.benchmarks import read_prompts
+from extractors.training.ape.corpora import read_events, read_split
+from extractors.training.ape.scoring import argument_scores, overlap_f1, result_score
 from kg.errors import InputError
 from tests.events import CASES, ace_record, event, oneie_record, rams_record, write_lines
 from tests.support import claim, span

@@ -13,7 +13,7 @@ from extractors.ape.roles import EntityType, role_types
 from extractors.ape.templates import Slot
 from extractors.ape.text import SplitText
 from kg.errors import InputError
-from kg.sentences import split_sentences
+from kg.text.sentences import split_sentences
 from tests.events import ATTACK, event
 from tests.support import claim
 

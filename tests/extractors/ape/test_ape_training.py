@@ -6,16 +6,16 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
-from extractors.ape import train
-from extractors.ape.benchmarks import read_prompts
 from extractors.ape.events import Dataset
 from extractors.ape.model import part_of
 from extractors.ape.recipe import OVERLAP, SPECIFIC, Part, Phase, Preset, changed, preset_recipe
-from extractors.ape.train import Material, sampled, train_phase
 from extractors.ape.weights import Weights
-from extractors.cards import SHIPPED
-from extractors.corpus.labels import labels_json
-from extractors.scoring.intervals import Score
+from extractors.runtime.cards import SHIPPED
+from extractors.training.ape import train
+from extractors.training.ape.benchmarks import read_prompts
+from extractors.training.ape.train import Material, sampled, train_phase
+from extractors.training.corpus.labels import labels_json
+from extractors.training.scoring.intervals import Score
 from kg.progress import SILENT, Progress
 from tests.events import write_lines
 from tests.support import claim, kgctl, prediction

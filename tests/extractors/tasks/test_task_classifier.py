@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 import torch
 
-from extractors.cards import SHIPPED
+from extractors.runtime.cards import SHIPPED
 from extractors.tasks.model import TaskClassifier
 from kg.errors import ModelError
 from kg.hierarchy import load_hierarchy

@@ -3,9 +3,10 @@ import json
 
 import pytest
 
+from extractors.tasks.examples import Example, Source
 from extractors.tasks.mentions import MentionFinder
-from extractors.tasks.papers import Example, Source, read_pwc, read_split
-from extractors.tasks.selection import HeldOut, choose, distant_examples, sample
+from extractors.training.tasks.papers import read_pwc, read_split
+from extractors.training.tasks.selection import HeldOut, choose, distant_examples, sample
 from kg.errors import InputError
 from kg.hierarchy import load_hierarchy
 from kg.records import Paper

@@ -4,8 +4,8 @@ from scipy import sparse
 
 from extractors.tasks.candidates import find_candidates
 from extractors.tasks.encoder import unit
+from extractors.tasks.examples import Example, Source
 from extractors.tasks.experts import fit_experts
-from extractors.tasks.papers import Example, Source
 from extractors.tasks.terms import fit_ridge
 from kg.hierarchy import Hierarchy, Task
 from kg.records import Paper

@@ -1,4 +1,4 @@
-from extractors.tasks.scoring import TaskResult, score_tasks
+from extractors.training.tasks.scoring import TaskResult, score_tasks
 
 
 def scores(*papers):

@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from extractors.corpus.labels import read_shipped
+from extractors.training.corpus.labels import read_shipped
 from ingest import screening
 from ingest.anthology import open_archive, papers_by_id, read_anthology
 from ingest.anthology.parse import anthology_id, read_collection

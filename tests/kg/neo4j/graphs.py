@@ -5,10 +5,10 @@ from contextlib import contextmanager
 
 from kg.hierarchy import Hierarchy, Task
 from kg.progress import Progress
-from kg.sentences import evidence
 from kg.store.extractions import all_extractions
 from kg.store.papers import remove_papers
-from kgctl.home import open_store
+from kg.text.sentences import evidence
+from kgctl.jobs.home import open_store
 from tests.support import claim, prediction
 
 MT, QA = "Machine Translation", "Question Answering"

@@ -9,9 +9,9 @@ from kg.hierarchy import load_hierarchy
 from kg.neo4j.answer_query import answer_cypher, literal
 from kg.records import Direction, Outcome
 from kg.store.extractions import all_extractions
-from kgctl.home import open_store
 from kgctl.jobs.ask import ask
 from kgctl.jobs.graph import run_cypher, sync_neo4j
+from kgctl.jobs.home import open_store
 from tests.kg.neo4j.graphs import MT, QA
 from tests.support import kgctl
 

@@ -6,18 +6,18 @@ import time
 
 import pytest
 
-from extractors.bundle import PAPERS_PER_CHUNK
+from extractors.pipeline import PAPERS_PER_CHUNK
 from kg.errors import KgctlError
 from kg.store import Store
 from kg.store.stats import read_stats
-from kgctl.jobs.cluster import worker_shares
-from kgctl.jobs.ingest import ingest_files
+from kgctl.jobs.ingest.cluster import worker_shares
+from kgctl.jobs.ingest.sources import ingest_files
 from tests.ingesting import ROOT, abstract, contents, write_jsonl
 from tests.ray_cluster import RAY_SETTINGS, ray_cluster
 from tests.support import kgctl
 
 SMALL_CHUNKS = (
-    "from extractors.bundle import PAPERS_PER_CHUNK as n; n['cpu'] = 2; import kgctl.cli as c; c.main()"
+    "from extractors.pipeline import PAPERS_PER_CHUNK as n; n['cpu'] = 2; import kgctl.cli as c; c.main()"
 )
 PAPERS = 24
 

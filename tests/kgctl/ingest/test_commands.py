@@ -4,8 +4,8 @@ from unittest import mock
 import pytest
 
 from kg.attribution import SEMANTIC_SCHOLAR_CREDIT
-from kgctl.jobs import ingest as jobs
-from kgctl.jobs.ingest_pipeline import _update_projections
+from kgctl.jobs.ingest import sources as jobs
+from kgctl.jobs.ingest.pipeline import _update_projections
 from tests.ingesting import abstract, contents, paper_xml, revision, volume_xml, write_collection, write_jsonl
 from tests.loopback import HASTY, Mirror, SemanticScholar, s2_record
 from tests.support import kgctl
@@ -138,7 +138,7 @@ def test_an_unreadable_file_fails_the_command_but_not_the_other_files(home, tmp_
 
 def test_failing_projections_do_not_lose_the_ingest(ingest, folder, home):
     with (
-        mock.patch("kgctl.jobs.ingest_pipeline._update_projections", _update_projections),
+        mock.patch("kgctl.jobs.ingest.pipeline._update_projections", _update_projections),
         mock.patch("kgctl.jobs.ask.update_index", side_effect=MemoryError("index trouble")),
         mock.patch("kgctl.jobs.graph.sync_if_configured", side_effect=OSError("graph trouble")),
     ):

@@ -8,11 +8,11 @@ from contextlib import contextmanager
 
 import pytest
 
-from extractors.bundle import PAPERS_PER_CHUNK
+from extractors.pipeline import PAPERS_PER_CHUNK
 from kg.store import Store
 from kg.store.stats import read_stats
-from kgctl.jobs.ingest import ingest_files
-from kgctl.jobs.ingest_pipeline import RECORDS_PER_COMMIT
+from kgctl.jobs.ingest.pipeline import RECORDS_PER_COMMIT
+from kgctl.jobs.ingest.sources import ingest_files
 from tests.ingesting import (
     KGCTL_WITH_PATTERNS,
     ROOT,

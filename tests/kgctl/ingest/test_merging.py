@@ -4,7 +4,7 @@ import pytest
 
 from kg.store import Store
 from kgctl.jobs.corrections import reject_mechanism
-from kgctl.jobs.ingest import ingest_anthology, ingest_files
+from kgctl.jobs.ingest.sources import ingest_anthology, ingest_files
 from tests.ingesting import abstract, contents, paper_xml, revision, volume_xml, write_collection, write_jsonl
 
 pytestmark = pytest.mark.usefixtures("models")

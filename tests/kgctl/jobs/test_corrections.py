@@ -3,13 +3,12 @@ from dataclasses import replace
 
 import pytest
 
-from extractors.corpus.labels import read_labels
+from extractors.training.corpus.labels import read_labels
 from kg.errors import InputError
-from kg.merging.records import Record
 from kg.records import Span
 from kg.store.extractions import save_predictions, stored_prediction
 from kg.store.intake import Intake
-from kgctl.home import open_store
+from kg.store.merging.records import Record
 from kgctl.jobs.corrections import (
     add_mechanism,
     edit_mechanism,
@@ -19,6 +18,7 @@ from kgctl.jobs.corrections import (
     show_paper,
     undo_correction,
 )
+from kgctl.jobs.home import open_store
 from tests.support import fill_store, kgctl, prediction
 
 ABSTRACT = (

@@ -9,13 +9,13 @@ import pytest
 
 from kg.attribution import ANTHOLOGY, SEMANTIC_SCHOLAR
 from kg.errors import InputError, StoreError
-from kg.merging.records import Record
 from kg.store.extractions import is_extracted, save_predictions
 from kg.store.intake import Intake
+from kg.store.merging.records import Record
 from kg.store.stats import read_stats
-from kgctl.home import open_store
 from kgctl.jobs.corrections import list_corrections, reject_mechanism, set_tasks, show_paper, undo_correction
 from kgctl.jobs.export import ExportFormat, export, export_text
+from kgctl.jobs.home import open_store
 from kgctl.jobs.importing import ImportReport, import_graph
 from kgctl.jobs.removal import remove_papers
 from tests.support import claim, kgctl, prediction

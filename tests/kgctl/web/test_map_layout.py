@@ -1,7 +1,7 @@
 from itertools import combinations
 
 from kgctl.web.map_layout import place_bubbles
-from queries.operation_map import OperationCluster, OperationMap
+from queries.analysis.operation_map import OperationCluster, OperationMap
 
 
 def test_the_largest_clusters_on_one_spot_all_get_their_own_place():

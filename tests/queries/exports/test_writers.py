@@ -14,8 +14,8 @@ from pylatexenc.latex2text import LatexNodes2Text
 from kgctl.jobs.corrections import show_paper
 from kgctl.jobs.export import ExportFormat, export_text
 from kgctl.jobs.importing import import_graph
-from queries.answers import Answer, Family, Hit, Query
 from queries.exports.tex import escape
+from queries.records import Answer, Family, Hit, Query
 from tests.support import claim, fill_store, prediction
 
 ODD = r"[x](y) <b>a|b</b> *c* `d` \input{e} } 5% & $f_1^2$ #1 ~ @misc{g, &amp; ]]> \\"

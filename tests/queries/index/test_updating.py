@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from kg.progress import Progress
 from kg.store.papers import remove_papers
-from kgctl.home import open_store
 from kgctl.jobs.ask import Searcher, update_index, update_index_if_worth_it
-from queries.answers import Query, answer_json
+from kgctl.jobs.home import open_store
 from queries.index import deferred, files, updating, vectors
 from queries.index.columns import Names, PostingsBuilder
+from queries.records import Query, answer_json
 from tests.asking import MT, PAPERS, fill_graph, found, paper
 from tests.support import fill_store
 

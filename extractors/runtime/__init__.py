@@ -1,0 +1,1 @@
+"""What every model needs in order to run: devices, precision, batching and weight files."""

@@ -1,0 +1,103 @@
+"""A frozen backbone with low-rank adapters and a head. Only what training adds is saved."""
+
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import Self
+
+import torch
+from peft import LoraConfig, get_peft_model
+from peft.tuners.lora import LoraLayer
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save_file
+from torch import nn
+
+from extractors.runtime.cards import Card, read_card, write_card
+from extractors.runtime.devices import load_backbone, padded
+from extractors.runtime.precision import for_inference, uses_bfloat16
+from extractors.runtime.words import Passage, WordTokenizer
+from kg.errors import ModelError
+
+WINDOW = 512
+# Few distinct shapes keep the CPU's kernel cache small and warm.
+_PAD_TO_MULTIPLE = 16
+
+
+class TrainedModel(nn.Module):
+    """A pretrained model of which some parameters are trained and saved."""
+
+    @property
+    def device(self) -> torch.device:
+        return next(self.parameters()).device
+
+    def trained_parameters(self) -> dict[str, nn.Parameter]:
+        return {name: value for name, value in self.named_parameters() if value.requires_grad}
+
+    def mixed_precision(self) -> torch.autocast:
+        return torch.autocast(self.device.type, torch.bfloat16, uses_bfloat16(self.device))
+
+    def prepare_for_training(self) -> None:
+        self.train()
+
+    def saved_parameters(self) -> dict[str, nn.Parameter]:
+        return self.trained_parameters()
+
+    def save(self, weights: Path, card: Card) -> None:
+        halved = {name: value.detach().half().cpu() for name, value in self.saved_parameters().items()}
+        save_file(halved, weights)
+        write_card(weights, card)
+
+    def restore(self, weights: Path, names: Collection[str] | None = None) -> None:
+        """`names` are the tensors expected, where the file holds only some of this model's."""
+        try:
+            saved = load_file(weights)
+            if saved.keys() != set(self.saved_parameters() if names is None else names):
+                raise RuntimeError("its tensors are not those of this model")
+            self.load_state_dict(saved, strict=False)
+        except (SafetensorError, RuntimeError) as error:
+            raise ModelError(
+                f"Can't use {weights}: {str(error).splitlines()[0]}.", "Train or install the model again."
+            ) from error
+
+
+class AdaptedModel(TrainedModel):
+    def __init__(self, backbone: str, rank: int) -> None:
+        super().__init__()
+        model, tokenizer = load_backbone(backbone)
+        self.width: int = model.config.hidden_size
+        self.tokenizer = WordTokenizer(tokenizer, WINDOW)
+        layers = [
+            name
+            for name, layer in model.named_modules()
+            if isinstance(layer, nn.Linear) and "pooler" not in name
+        ]
+        adapters = get_peft_model(model, LoraConfig(r=rank, lora_alpha=rank, target_modules=layers))
+        self._merge_adapters = adapters.merge_and_unload
+        self.backbone = model
+
+    def inputs(self, passages: Sequence[Passage]) -> tuple[torch.Tensor, torch.Tensor]:
+        """Padded token ids and their mask."""
+        rows = [self.tokenizer.token_ids(passage) for passage in passages]
+        tokens = padded(rows, self.device, self.tokenizer.padding, _PAD_TO_MULTIPLE)
+        return tokens, padded([[1] * len(row) for row in rows], self.device, 0, _PAD_TO_MULTIPLE)
+
+    def prepare_for_training(self) -> None:
+        if uses_bfloat16(self.device):
+            # Converting frozen weights and adapter inputs at every step would take a fifth of it.
+            for layer in self.backbone.modules():
+                if isinstance(layer, LoraLayer):
+                    layer.get_base_layer().to(torch.bfloat16)
+                    layer.cast_input_dtype_enabled = False
+        self.train()
+
+    @classmethod
+    def load(cls, weights: Path, device: torch.device) -> Self:
+        """The model for inference, its adapters merged into the backbone."""
+        card = read_card(weights)
+        if not card.backbone or "rank" not in card.settings:
+            raise ModelError(f"The card of {weights} names no backbone or rank.", "Train the model again.")
+        model = cls(card.backbone, card.settings["rank"])
+        model.restore(weights)
+        model._merge_adapters()
+        del model._merge_adapters  # it would keep the float32 weights alive
+        model.backbone = for_inference(model.backbone, device)
+        return model.to(device).eval().requires_grad_(False)

@@ -1,0 +1,89 @@
+"""Labels in the JSON Lines form of `kgctl export`, and the shipped ones, which hold no text."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from extractors.training.corpus.files import read_records
+from kg.records import Claim, Direction, Paper, Prediction, Span, TaskScore, text_hash
+from kg.serialise import OPTIONAL_SPANS, SPANS, Json, claim_from_offsets, span_json
+
+SHIPPED_SPLITS = ("train", "unsure", "calibration", "dev", "second-pass")
+_SHIPPED = Path(__file__).parent / "model-labelled"
+
+
+def _span(abstract: str, given: Any) -> Span:
+    """From offsets, which must fit their text, or from the bare text's first occurrence."""
+    if isinstance(given, str):
+        if given not in abstract:
+            raise ValueError(f"{given!r} is not in the abstract")
+        return Span(given, abstract.index(given), abstract.index(given) + len(given))
+    span = Span.of(abstract, given["start"], given["end"])
+    if span.text != given.get("text", span.text):
+        raise ValueError(f"the offsets of {given['text']!r} point at {span.text!r}")
+    return span
+
+
+def _labels(record: Any) -> Prediction:
+    abstract = record["abstract"]
+    if not isinstance(abstract, str) or not abstract.strip():
+        raise ValueError("its abstract is not a text")
+    claims = tuple(
+        Claim(
+            operation=_span(abstract, each["operation"]),
+            effect=_span(abstract, each["effect"]),
+            direction=Direction(each["direction"]),
+            confidence=1.0,
+            **{name: _span(abstract, each[name]) for name in OPTIONAL_SPANS if each.get(name)},
+        )
+        for each in record["mechanisms"]
+    )
+    names = [task if isinstance(task, str) else task["name"] for task in record.get("tasks") or ()]
+    paper = Paper(
+        id=str(record.get("id") or text_hash(abstract)), title=record.get("title") or "", abstract=abstract
+    )
+    return Prediction(paper, tuple(TaskScore(name, 1.0) for name in names), claims)
+
+
+def read_labels(path: Path) -> list[Prediction]:
+    return read_records(path, _labels)
+
+
+def labels_json(labels: Prediction) -> Json:
+    """One line of a file that `read_labels` reads."""
+    return {
+        "id": labels.paper.id,
+        "title": labels.paper.title,
+        "abstract": labels.paper.abstract,
+        "tasks": [task.name for task in labels.tasks],
+        "mechanisms": [
+            {"direction": claim.direction.value, **{name: span_json(getattr(claim, name)) for name in SPANS}}
+            for claim in labels.claims
+        ],
+    }
+
+
+@dataclass(frozen=True)
+class ShippedLabels:
+    """One paper's labels as offsets into an abstract that is known by its hash."""
+
+    id: str
+    hash: str
+    sample: str
+    tasks: list[str]
+    mechanisms: list[Mapping[str, Any]]
+
+    def joined(self, paper: Paper) -> Prediction | None:
+        """None where the abstract has changed since it was labelled."""
+        if text_hash(paper.abstract) != self.hash:
+            return None
+        return Prediction(
+            paper,
+            tuple(TaskScore(name, 1.0) for name in self.tasks),
+            tuple(claim_from_offsets(paper.abstract, offsets) for offsets in self.mechanisms),
+        )
+
+
+def read_shipped(split: str) -> list[ShippedLabels]:
+    return read_records(_SHIPPED / f"{split}.jsonl", lambda record: ShippedLabels(**record))

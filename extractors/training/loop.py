@@ -1,0 +1,152 @@
+"""The training loop: seeded, and resumed from its checkpoint to the same weights."""
+
+import random
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Protocol, TypeVar
+
+import torch
+from transformers import get_linear_schedule_with_warmup
+
+from extractors.runtime.adapted import TrainedModel
+from extractors.runtime.words import Passage
+from kg.errors import InputError
+from kg.progress import Progress
+from kg.records import Span, text_hash
+
+Example = TypeVar("Example")
+
+_SECONDS_BETWEEN_CHECKPOINTS = 120
+_WARM_UP_SHARE = 0.06
+_BATCHES_SORTED_TOGETHER = 16
+
+
+class Schedule(Protocol):
+    """What the loop reads of a recipe."""
+
+    @property
+    def rate(self) -> float: ...
+
+    @property
+    def seed(self) -> int: ...
+
+
+@dataclass
+class Fitted:
+    """What a run has spent, over all its resumptions, and the step whose weights it keeps."""
+
+    seconds: float = 0.0  # in training steps, without scoring and saving
+    best_step: int | None = None
+    best_score: float | None = None
+
+
+def thinned(passage: Passage, labels: Sequence[Span], share: float, rng: random.Random) -> Passage:
+    """Without a share of its unlabelled sentences, which varies the examples and saves time."""
+    labelled = {
+        word.sentence for word in passage.words if any(span.start <= word.start < span.end for span in labels)
+    }
+    sentences = sorted({word.sentence for word in passage.words})
+    kept = labelled | {number for number in sentences if rng.random() > share} or set(sentences)
+    return Passage(passage.abstract, [word for word in passage.words if word.sentence in kept])
+
+
+def shuffled_batches(
+    examples: Sequence[Example], length: Callable[[Example], int], size: int, rng: random.Random
+) -> list[list[Example]]:
+    """Random batches whose members are of like length, so that little is padding."""
+    order = rng.sample(examples, len(examples))
+    batches = []
+    for start in range(0, len(order), size * _BATCHES_SORTED_TOGETHER):
+        pool = sorted(order[start : start + size * _BATCHES_SORTED_TOGETHER], key=length)
+        batches += [pool[first : first + size] for first in range(0, len(pool), size)]
+    rng.shuffle(batches)
+    return batches
+
+
+def fit(
+    model: TrainedModel,
+    epochs: Sequence[Sequence[Sequence[Example]]],
+    loss: Callable[[Sequence[Example]], torch.Tensor],
+    recipe: Schedule,
+    *,
+    checkpoint: Path,
+    data: object,
+    progress: Progress,
+    warm_up_share: float = _WARM_UP_SHARE,
+    score: Callable[[], float] | None = None,
+    epoch_name: str = "Epoch",
+) -> Fitted:
+    """Train on each epoch's batches. A checkpoint is resumed only with the same recipe and data.
+
+    `score`, if given, is called after each epoch, and the model ends with the weights that scored highest.
+    """
+    run_id = text_hash(repr(recipe), repr(data))
+    parameters = model.trained_parameters()
+    total = sum(map(len, epochs))
+    optimizer = torch.optim.AdamW(parameters.values(), lr=recipe.rate, fused=True)
+    decay = get_linear_schedule_with_warmup(optimizer, int(total * warm_up_share) + 1, total + 1)
+    done, fitted = 0, Fitted()
+    best: dict[str, torch.Tensor] = {}
+    if checkpoint.exists():
+        state = torch.load(checkpoint, map_location=model.device, weights_only=True)
+        if state["run_id"] != run_id:
+            raise InputError(
+                f"{checkpoint} is from a run with other data or settings.",
+                "Repeat that run's command, delete the file, or choose another --output.",
+            )
+        model.load_state_dict(state["parameters"], strict=False)
+        optimizer.load_state_dict(state["optimizer"])
+        decay.load_state_dict(state["decay"])
+        done, fitted, best = state["step"], Fitted(**state.get("fitted", {})), state.get("best", {})
+        progress.note(f"Resuming at step {done} of {total}.")
+
+    def save(step: int) -> None:
+        state = {"optimizer": optimizer.state_dict(), "decay": decay.state_dict(), "parameters": parameters}
+        partial = checkpoint.with_suffix(".partial")
+        torch.save(state | {"run_id": run_id, "step": step, "fitted": asdict(fitted), "best": best}, partial)
+        partial.replace(checkpoint)
+
+    model.prepare_for_training()
+    step, saved_at = 0, time.monotonic()
+    with progress.stage("Training", total - done, "steps") as advance:
+        for number, batches in enumerate(epochs, 1):
+            losses = []
+            for batch in batches:
+                step += 1
+                if step <= done:
+                    continue
+                started = time.monotonic()
+                torch.manual_seed(recipe.seed * 1_000_003 + step)
+                with model.mixed_precision():
+                    value = loss(batch)
+                value.backward()  # type: ignore[no-untyped-call, unused-ignore]
+                torch.nn.utils.clip_grad_norm_(parameters.values(), 1.0)
+                optimizer.step()
+                decay.step()
+                optimizer.zero_grad()
+                losses.append(value.item())
+                fitted.seconds += time.monotonic() - started
+                # An epoch's last step is saved below, with its score.
+                if time.monotonic() - saved_at > _SECONDS_BETWEEN_CHECKPOINTS and batch is not batches[-1]:
+                    save(step)
+                    saved_at = time.monotonic()
+                advance(1)
+            if not losses:
+                continue
+            summary = f"{epoch_name} {number} of {len(epochs)}: loss {sum(losses) / len(losses):.3f}"
+            if score:
+                model.eval()
+                reached = score()
+                model.train()
+                summary += f", dev score {reached:.1f}"
+                if fitted.best_score is None or reached >= fitted.best_score:
+                    fitted.best_step, fitted.best_score = step, reached
+                    best = {name: value.detach().clone() for name, value in parameters.items()}
+            save(step)
+            saved_at = time.monotonic()
+            progress.note(summary)
+    model.load_state_dict(best, strict=False)
+    model.eval()
+    return fitted

@@ -1,0 +1,1 @@
+"""Training the extractor, and scoring it by the MKG paper's protocol."""

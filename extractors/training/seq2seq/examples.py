@@ -1,0 +1,124 @@
+"""Labelled abstracts as dialogues with the right answers."""
+
+import random
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from extractors.runtime.words import Passage, WordRange, WordTokenizer
+from extractors.seq2seq.model import LONGEST_SPAN
+from extractors.seq2seq.queries import (
+    ARGUMENT_QUERIES,
+    DIRECTION_QUERIES,
+    Answer,
+    Dialogue,
+    Query,
+    Transcript,
+    Turn,
+    ask,
+    training_dialogue,
+)
+from extractors.training.corpus.scierc import EntityDocument
+from extractors.training.loop import thinned
+from kg.mechanisms import deduplicate
+from kg.records import Prediction, Span
+from kg.text.phrases import is_pronoun_phrase
+
+_SCIERC_QUERIES = {
+    "Task": Query.SCIERC_TASK,
+    "Method": Query.SCIERC_METHOD,
+    "Metric": Query.SCIERC_METRIC,
+    "Material": Query.SCIERC_MATERIAL,
+    "OtherScientificTerm": Query.SCIERC_TERM,
+    "Generic": Query.SCIERC_GENERIC,
+}
+_MOST_ENTITIES = 8
+_SENTENCES_DROPPED = 0.3
+_WORDS_BLANKED = 0.04
+
+AnswerKey = Mapping[tuple[Query, WordRange | None], Sequence[WordRange]]
+
+
+@dataclass(frozen=True)
+class Example:
+    passage: Passage
+    turns: Sequence[tuple[Turn, Answer]]
+    by_authors: bool = False
+
+
+def _answered(passage: Passage, start: Callable[[Transcript], Dialogue], key: AnswerKey) -> Example:
+    """The dialogue as far as the key knows its answers."""
+    transcript = Transcript()
+    dialogue = start(transcript)
+    try:
+        turn = next(dialogue)
+        while (answers := key.get((turn.query, turn.effect))) is not None:
+            turn = dialogue.send(Answer(next((words for words in answers if words not in turn.given), None)))
+    except StopIteration:
+        pass
+    return Example(passage, transcript.turns)
+
+
+def _pointable(passage: Passage, span: Span | None) -> WordRange | None:
+    """A span's words, cut to what one step can point at."""
+    if span is None or (words := passage.locate(span)) is None:
+        return None
+    first, last = words
+    last = min(last, first + LONGEST_SPAN - 1)
+    while passage.words[last].sentence != passage.words[first].sentence:
+        last -= 1
+    return first, last
+
+
+def _blanked(passage: Passage, blank: int, rng: random.Random) -> Passage:
+    """A few words hidden, against rote learning."""
+    words = [
+        replace(word, tokens=(blank,)) if rng.random() < _WORDS_BLANKED else word for word in passage.words
+    ]
+    return Passage(passage.abstract, words)
+
+
+def mechanism_examples(labels: Prediction, tokenizer: WordTokenizer, rng: random.Random) -> Iterator[Example]:
+    claims = deduplicate(claim for claim in labels.claims if not is_pronoun_phrase(claim.operation.text))
+    if labels.claims and not claims:
+        return
+    names = ("operation", "effect", *ARGUMENT_QUERIES)
+    spans = [span for claim in claims for name in names if (span := getattr(claim, name))]
+    for whole in tokenizer.passages(labels.paper.abstract):
+        passage = _blanked(thinned(whole, spans, _SENTENCES_DROPPED, rng), tokenizer.blank, rng)
+        effects: dict[str, WordRange] = {}
+        key: dict[tuple[Query, WordRange | None], list[WordRange]] = {}
+        for claim in claims:
+            effect, operation = _pointable(passage, claim.effect), _pointable(passage, claim.operation)
+            if not (effect and operation):
+                continue
+            effect = effects.setdefault(claim.effect.text, effect)
+            for direction, query in DIRECTION_QUERIES.items():
+                key.setdefault((query, effect), []).extend(
+                    [operation] if direction is claim.direction else []
+                )
+            # Labels without a trigger say nothing of the arguments, which is not to say that there are none.
+            for name, query in ARGUMENT_QUERIES.items() if claim.trigger else ():
+                argument = _pointable(passage, getattr(claim, name))
+                key.setdefault((query, effect), [argument] if argument else [])
+        key[Query.EFFECTS, None] = sorted(set(effects.values()))
+        yield _answered(passage, training_dialogue, key)
+
+
+def _entity_dialogue(transcript: Transcript) -> Dialogue:
+    for query in _SCIERC_QUERIES.values():
+        yield from ask(transcript, query, None, _MOST_ENTITIES)
+
+
+def entity_examples(document: EntityDocument, tokenizer: WordTokenizer) -> Iterator[Example]:
+    for passage in tokenizer.passages(document.text):
+        key: AnswerKey = {
+            (query, None): sorted(
+                {
+                    words
+                    for kind, span in document.entities
+                    if kind == name and (words := _pointable(passage, span))
+                }
+            )
+            for name, query in _SCIERC_QUERIES.items()
+        }
+        yield _answered(passage, _entity_dialogue, key)

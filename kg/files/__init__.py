@@ -1,0 +1,1 @@
+"""One way to open a file, and one way to write it."""

@@ -1,0 +1,1 @@
+"""Users' corrections: what each one changes, and the log that keeps them."""

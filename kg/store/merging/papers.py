@@ -1,0 +1,148 @@
+"""Grouping records into papers, and choosing each paper's fields and id."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from kg.attribution import SEMANTIC_SCHOLAR
+from kg.records import Paper, text_hash
+from kg.store.merging.records import Record
+
+_OPTIONAL_FIELDS = ("title", "year", "url", "authors", "venues", "published_in", "acl_id", "doi", "arxiv_id")
+# Many distinct works can share a title and an author ("Editorial"). Trying them all would be quadratic.
+_MOST_CANDIDATES = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Merged:
+    """One work's records, best first, and its paper unless it has no abstract or is withdrawn."""
+
+    numbers: tuple[int, ...]
+    paper: Paper | None
+    withdrawn: str | None
+    collections: tuple[str, ...]
+
+
+@dataclass(eq=False)
+class _Work:
+    numbers: list[int]
+    acl_ids: set[str] = field(default_factory=set)
+    dois: set[str] = field(default_factory=set)
+    with_authors: Record | None = None
+
+
+def _differ(ours: set[str], theirs: set[str]) -> bool:
+    return bool(ours and theirs and ours.isdisjoint(theirs))
+
+
+def _may_be_one(ours: _Work, theirs: _Work) -> bool:
+    if (
+        ours.with_authors
+        and theirs.with_authors
+        and not ours.with_authors.may_share_authors(theirs.with_authors)
+    ):
+        return False
+    return not _differ(ours.acl_ids, theirs.acl_ids) and not _differ(ours.dois, theirs.dois)
+
+
+def _group(records: Mapping[int, Record], best_first: list[int]) -> list[list[int]]:
+    works = {}
+    for number, record in records.items():
+        acl_ids, dois = ({value} if value else set() for value in (record.acl_id, record.published_doi))
+        works[number] = _Work([number], acl_ids, dois, record if record.authors else None)
+
+    def join(keys: Callable[[Record], list[str]], fits: Callable[[_Work, _Work], bool]) -> None:
+        holders: dict[str, list[int]] = defaultdict(list)
+        for number in best_first:
+            for key in keys(records[number]):
+                for earlier in holders[key][:_MOST_CANDIDATES]:
+                    ours, theirs = works[earlier], works[number]
+                    if ours is theirs:
+                        break
+                    if fits(ours, theirs):
+                        ours.numbers += theirs.numbers
+                        ours.acl_ids |= theirs.acl_ids
+                        ours.dois |= theirs.dois
+                        ours.with_authors = ours.with_authors or theirs.with_authors
+                        works.update(dict.fromkeys(theirs.numbers, ours))
+                        break
+                else:
+                    holders[key].append(number)
+
+    # The Anthology has a few wrong DOIs and reprinted papers, so two of its ids are always two papers.
+    join(lambda record: record.identifiers, lambda ours, theirs: not _differ(ours.acl_ids, theirs.acl_ids))
+    join(lambda record: record.likenesses, _may_be_one)
+    groups: dict[_Work, list[int]] = defaultdict(list)
+    for number in best_first:
+        groups[works[number]].append(number)
+    return list(groups.values())
+
+
+def _claim_to_id(record: Record) -> tuple[bool, ...]:
+    paper = record.paper
+    is_chosen = record.is_users_own and record.has_own_id
+    return (
+        not record.is_from_anthology,
+        not record.is_anthology_copy,
+        not is_chosen,
+        paper.id != paper.acl_id,
+        paper.id == paper.citation_key,
+    )
+
+
+def _withdrawal(records: list[Record]) -> str | None:
+    """Withdrawing a preprint says nothing against the published paper."""
+    published = [record for record in records if not record.is_preprint]
+    is_published = any(
+        record.acl_id or record.published_doi or record.paper.published_in for record in published
+    )
+    return next(filter(None, (record.withdrawn for record in (published if is_published else records))), None)
+
+
+def _best_value(records: list[Record], name: str) -> Any:
+    if name in ("venues", "published_in") and not records[0].is_preprint:
+        records = [record for record in records if not record.is_preprint]
+    return next(filter(None, (getattr(record.paper, name) for record in records)), None)
+
+
+def _combine(records: list[Record]) -> Paper | None:
+    """Each field from the best record that has it. The user's own id and citation key come before others'."""
+    with_text = next((record.paper for record in records if record.paper.abstract), None)
+    if with_text is None or _withdrawal(records):
+        return None
+    best = records[0].paper
+    filled = {name: value for name in _OPTIONAL_FIELDS if (value := _best_value(records, name))}
+    own_first = sorted(records, key=lambda record: (not record.is_users_own, not record.is_anthology_copy))
+    return replace(
+        best,
+        id=min(records, key=_claim_to_id).paper.id,
+        abstract=with_text.abstract,
+        source=SEMANTIC_SCHOLAR if SEMANTIC_SCHOLAR in (best.source, with_text.source) else best.source,
+        citation_key=_best_value(own_first, "citation_key"),
+        **filled,
+    )
+
+
+def _told_apart(paper: Paper, taken: set[str]) -> str:
+    candidate = paper.id
+    while candidate in taken:
+        candidate = f"{paper.id}~{text_hash(candidate, paper.title or paper.abstract)[:8]}"
+    return candidate
+
+
+def merge(records: Mapping[int, Record]) -> Iterator[Merged]:
+    """The works among numbered records. If several want one id, all but the best get a suffix."""
+    groups = _group(records, sorted(records, key=lambda number: records[number].rank))
+    papers = [_combine([records[number] for number in numbers]) for numbers in groups]
+    taken = {paper.id for paper in papers if paper}
+    unclaimed = set(taken)
+    for numbers, paper in zip(groups, papers, strict=True):
+        if paper and paper.id not in unclaimed:
+            paper = replace(paper, id=_told_apart(paper, taken))
+        if paper:
+            unclaimed.discard(paper.id)
+            taken.add(paper.id)
+        members = [records[number] for number in numbers]
+        collections = sorted({name for record in members for name in record.collections})
+        yield Merged(tuple(numbers), paper, _withdrawal(members), tuple(collections))

@@ -1,0 +1,70 @@
+"""Coined names, and the phrases that say what they are."""
+
+import re
+
+from kg.records import Paper
+from kg.text.phrases import is_pronoun_phrase
+from kg.text.terms import STOP_WORDS
+
+_LONGEST_DEFINITION = 18  # words
+_KIND = re.compile(r"\s+(?:model|method|framework|system|approach|algorithm|architecture)s?$")
+_PHRASE = r"(?P<phrase>(?:[^.;:()]|\.(?=\S)|\([^()]*\))+)"
+_INTRODUCING = r"\b(?:propos|present|introduc|develop|design|describ|devis|build|creat)\w*"
+_NAMING = r"(?:called|named|dubbed|termed|namely|coined|denoted|referred to|(?:which|that) we (?:call|name))"
+_BEFORE_A_NAME = rf"(?:{_INTRODUCING} |\b(?:[Aa]n?|[Tt]he|[Oo]ur|[Ww]e|that|is|use of|called|named|namely) )"
+_QUOTE = "[\"“”‘’'`]*"
+_ASIDE = r"(?:\s*\([^()]*\))?"
+# NAME stands for the name. The first pattern that matches wins.
+_DEFINITIONS = [
+    re.compile(pattern)
+    for pattern in (
+        rf"NAME{_QUOTE}{_ASIDE}(?:\s*[,:–—]|\s+-+|\s+is)\s*(?=an? ){_PHRASE}",
+        rf"{_INTRODUCING} {_PHRASE}[\s,(]+{_NAMING}(?: as)?(?: the)? {_QUOTE}NAME",
+        r"NAME\s*\((?:short for )?(?P<phrase>[^()\d]+[ -][^()\d]+)\)",
+        rf"(?:{_BEFORE_A_NAME}|[,.:]|^)\s*(?P<phrase>(?:(?!{_BEFORE_A_NAME})[^.,;:()])+?)\s*\(NAMEs?\)",
+        rf"{_INTRODUCING} (?P<phrase>an? [^.;:,()]+)[,:–—]? {_QUOTE}NAME",
+        rf"NAME{_QUOTE}(?: model| framework| method)?,? (?=(?:which|that) ){_PHRASE}",
+    )
+]
+_PRAISE = re.compile(
+    r"\b(?:novel|new|simple(?:,| yet| but| and)? effective|simple|effective),? (?!and |yet )"
+)
+_CLAUSE = re.compile(
+    r", (?:(?:which|where|and|to|in|with|while|that|by|we)\b|\(\d\))|,? and (?:show|demonstrate|evaluate)\b"
+)
+
+
+def is_coined(operation: str) -> bool:
+    """True of "NeuralWOZ" and "Copycat model"; false of "back-translation" and of a spelt-out name."""
+    words = _KIND.sub("", operation).split()
+    if len(words) == 1:
+        return words[0] != words[0].lower() and not words[0].endswith("-based")
+    return len(words) == 2 and all(word[1:] != word[1:].lower() or word.isdigit() for word in words)
+
+
+def _shortened(phrase: str) -> str:
+    phrase = _CLAUSE.split(phrase)[0]
+    plain = _PRAISE.sub("", re.sub(r"^(?:an?|the) ", "", phrase.strip()))
+    words = re.sub(r"^(?:which|that) ", "method that ", plain).split()
+    cut = len(words) > _LONGEST_DEFINITION
+    words = words[:_LONGEST_DEFINITION]
+    while cut and words and words[-1] in STOP_WORDS:
+        words.pop()
+    return " ".join(words).strip(" ,–—-") + (" …" if cut else "")
+
+
+def find_definition(paper: Paper, operation: str) -> str | None:
+    """The authors' phrase for a coined name, from the abstract or else the title."""
+    if not is_coined(operation):
+        return None
+    name = _KIND.sub("", operation)
+    marked = re.sub(rf"(?<!\w){re.escape(name)}(?=s?\b|\W|$)", "NAME", paper.abstract)
+    sentences = [sentence[:1000] for sentence in re.split(r"(?<=[.?!])\s+", marked) if "NAME" in sentence]
+    matches = (pattern.search(sentence) for pattern in _DEFINITIONS for sentence in sentences)
+    phrases = [_shortened(match["phrase"]).replace("NAME", name) for match in matches if match]
+    lead, colon, subtitle = paper.title.partition(": ")
+    if colon and lead.casefold() == name.casefold():
+        phrases.append(subtitle)
+    phrases = [phrase for phrase in phrases if " " in phrase and not is_pronoun_phrase(phrase)]
+    # "Two-stage framework" will do only if there is nothing fuller.
+    return next((phrase for phrase in phrases if len(phrase.split()) > 2), phrases[0] if phrases else None)

@@ -1,0 +1,70 @@
+"""The terms by which texts are matched: stems, and pairs of neighbouring stems."""
+
+import re
+import threading
+from functools import lru_cache
+from itertools import pairwise
+
+import Stemmer
+
+from kg.text.spelling import plain_words
+
+STOP_WORDS = frozenset(
+    """
+    a about across after all also am an and any are as at be been being between both but by can could did do
+    does doing during each for from had has have how i if in into is it its may me might much my of on onto
+    or our over should so some such than that the their them then there these they this those through to too
+    under up us using very via was we were what when where whether which while who why will with within
+    would you your
+    """.split()  # noqa: SIM905
+)
+# "WMT14", "WMT'14" and "WMT 2014" are one name.
+_NUMBERED = re.compile(r"([a-z]{3,})([0-9]+)")
+_YEAR = re.compile(r"20([0-9]{2})")
+# The stemmer would join "adapter" with "adaptation", and part "summary" from "summarize".
+_OWN_STEMS = {
+    "adapter": "adapter",
+    "classifi": "classif",
+    "generaliz": "generaliz",
+    "parser": "pars",
+    "summar": "summar",
+    "tagger": "tag",
+    "transformer": "transformer",
+}
+
+_stemmer = Stemmer.Stemmer("english")
+_stemming = threading.Lock()
+
+
+@lru_cache(maxsize=500_000)
+def _stems_of_word(word: str) -> tuple[str, ...]:
+    if word in STOP_WORDS:
+        return ()
+    if numbered := _NUMBERED.fullmatch(word):
+        return (*_stems_of_word(numbered[1]), *_stems_of_word(numbered[2]))
+    if year := _YEAR.fullmatch(word):
+        return (year[1],)
+    if special := next((stem for start, stem in _OWN_STEMS.items() if word.startswith(start)), None):
+        return (special,)
+    with _stemming:
+        stem: str = _stemmer.stemWord(word)
+    # The stemmer leaves the plurals of abbreviations, such as "llms".
+    return (stem[:-1] if len(stem) > 3 and re.fullmatch(r"[^aeiouy]+s", stem) else stem,)
+
+
+def stems(text: str) -> list[str]:
+    return [stem for word in plain_words(text) for stem in _stems_of_word(word)]
+
+
+def spaced_stems(text: str) -> str:
+    """Stems between spaces, so that `in` finds one phrase inside another by whole words."""
+    return f" {' '.join(stems(text))} "
+
+
+def pairs(words: list[str]) -> list[str]:
+    return [f"{first} {second}" for first, second in pairwise(words)]
+
+
+def terms(text: str) -> list[str]:
+    words = stems(text)
+    return words + pairs(words)

@@ -1,0 +1,1 @@
+"""The `train`, `eval` and `data` commands."""

@@ -1,0 +1,250 @@
+"""`train`, `eval` and `data` for the detector and the extractor."""
+
+from dataclasses import replace
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from extractors.training.recipes import (
+    LEAST_CONFIDENCE,
+    PAPER_DETECTOR,
+    PAPER_EXTRACTOR,
+    Augmentation,
+    DetectorRecipe,
+    ExtractorRecipe,
+)
+from kg.errors import InputError
+from kgctl.cli.common import DeviceOption, Format, FormatOption
+from kgctl.cli.training.groups import (
+    ErrorsOption,
+    LabelsOption,
+    ModelsOption,
+    OutputOption,
+    command_line,
+    data,
+    evaluate,
+    print_evaluation,
+    train,
+)
+
+app = typer.Typer()
+
+
+class Preset(StrEnum):
+    SHIPPED = "shipped"
+    PAPER = "paper"
+
+
+DataOption = Annotated[Path | None, typer.Option("--data", metavar="DIR", help="The MKG authors' data.")]
+SplitOption = Annotated[str, typer.Option(metavar="NAME", help="The split of --data.")]
+PresetOption = Annotated[Preset, typer.Option(help="The recipe that the other options change.")]
+BackboneOption = Annotated[str | None, typer.Option(help="A Hugging Face model's name or folder.")]
+EpochsOption = Annotated[int | None, typer.Option(min=1, help="Passes over the data.")]
+RateOption = Annotated[float | None, typer.Option(min=0, help="The peak learning rate.")]
+RankOption = Annotated[int | None, typer.Option(min=1, help="The rank of the adapters.")]
+BatchOption = Annotated[int | None, typer.Option(min=1, help="Examples in a step.")]
+SeedOption = Annotated[int | None, typer.Option(min=0, max=2**31, help="The random seed.")]
+StartOption = Annotated[
+    str | None,
+    typer.Option(metavar="DIR", help="Go on from the weights in this folder, with their backbone and rank."),
+]
+RepeatsOption = Annotated[int | None, typer.Option(min=1, help="How often an epoch holds the --data labels.")]
+
+
+def _train(
+    preset: DetectorRecipe | ExtractorRecipe,
+    folder: Path | None,
+    labels: list[Path] | None,
+    output: Path,
+    device: str,
+    **changes: Any,
+) -> None:
+    from kgctl.cli.terminal import TerminalProgress
+    from kgctl.jobs.training.models import train_model
+
+    weights = train_model(
+        replace(preset, **{name: value for name, value in changes.items() if value is not None}),
+        data=folder,
+        labels=labels or [],
+        output=output,
+        command=command_line(),
+        device=device,
+        progress=TerminalProgress(),
+    )
+    typer.echo(f"Wrote {weights}. Next: kgctl train confidence --labels FILE --output {output}")
+
+
+@train.command("detector")
+def train_detector(
+    output: OutputOption,
+    folder: DataOption = None,
+    labels: LabelsOption = None,
+    preset: PresetOption = Preset.SHIPPED,
+    augment: Annotated[list[Augmentation] | None, typer.Option(help="Extra examples. Repeatable.")] = None,
+    backbone: BackboneOption = None,
+    epochs: EpochsOption = None,
+    rate: RateOption = None,
+    rank: RankOption = None,
+    batch: BatchOption = None,
+    seed: SeedOption = None,
+    start_from: StartOption = None,
+    authors_repeats: RepeatsOption = None,
+    device: DeviceOption = "auto",
+) -> None:
+    """Train the model that tells whether an abstract reports a mechanism."""
+    recipe = PAPER_DETECTOR if preset is Preset.PAPER else DetectorRecipe()
+    shared = {
+        "backbone": backbone,
+        "epochs": epochs,
+        "rate": rate,
+        "rank": rank,
+        "batch": batch,
+        "seed": seed,
+        "start_from": start_from,
+        "authors_repeats": authors_repeats,
+    }
+    _train(recipe, folder, labels, output, device, augmentations=tuple(augment or ()) or None, **shared)
+
+
+@train.command("extractor")
+def train_extractor(
+    output: OutputOption,
+    folder: DataOption = None,
+    labels: LabelsOption = None,
+    preset: PresetOption = Preset.SHIPPED,
+    scierc_epochs: Annotated[
+        int | None, typer.Option(min=0, help="Passes over SciERC's entities first.")
+    ] = None,
+    negative_share: Annotated[
+        float | None, typer.Option(min=0, max=1, help="The share used of the abstracts with no mechanism.")
+    ] = None,
+    authors_conventions: Annotated[
+        bool,
+        typer.Option(
+            "--authors-conventions", help="Learn from all labels, and answer as those of --data would."
+        ),
+    ] = False,
+    backbone: BackboneOption = None,
+    epochs: EpochsOption = None,
+    rate: RateOption = None,
+    rank: RankOption = None,
+    batch: BatchOption = None,
+    seed: SeedOption = None,
+    start_from: StartOption = None,
+    authors_repeats: RepeatsOption = None,
+    device: DeviceOption = "auto",
+) -> None:
+    """Train the query-guided model that finds effects, operations and directions."""
+    recipe = PAPER_EXTRACTOR if preset is Preset.PAPER else ExtractorRecipe()
+    shared = {
+        "backbone": backbone,
+        "epochs": epochs,
+        "rate": rate,
+        "rank": rank,
+        "batch": batch,
+        "seed": seed,
+        "start_from": start_from,
+        "authors_repeats": authors_repeats,
+    }
+    _train(
+        recipe,
+        folder,
+        labels,
+        output,
+        device,
+        scierc_epochs=scierc_epochs,
+        negative_share=negative_share,
+        authors_conventions=authors_conventions,
+        **shared,
+    )
+
+
+@train.command("confidence")
+def train_confidence(
+    output: OutputOption,
+    labels: LabelsOption = None,
+    least: Annotated[
+        float, typer.Option(min=0, max=1, help="Mechanisms of lower confidence are dropped.")
+    ] = LEAST_CONFIDENCE,
+    device: DeviceOption = "auto",
+) -> None:
+    """Calibrate the models in --output on labels that they were not trained on."""
+    from kgctl.cli.terminal import TerminalProgress
+    from kgctl.jobs.training import models as training
+
+    weights = training.train_confidence(
+        labels=labels or [],
+        least=least,
+        output=output,
+        command=command_line(),
+        device=device,
+        progress=TerminalProgress(),
+    )
+    typer.echo(f"Wrote {weights}. Use these models with --models {output}.")
+
+
+@evaluate.command("detection", help="Score the detector alone.")
+@evaluate.command("mechanisms", help="Score the whole extraction, by the paper's protocol and strictly.")
+def evaluate_models(
+    context: typer.Context,
+    folder: DataOption = None,
+    split: SplitOption = "dev",
+    labels: LabelsOption = None,
+    errors: ErrorsOption = False,
+    record: Annotated[
+        bool, typer.Option("--record", help="Write the scores on the cards in --models.")
+    ] = False,
+    models: ModelsOption = None,
+    device: DeviceOption = "auto",
+    output_format: FormatOption = Format.TEXT,
+) -> None:
+    from extractors.pipeline import Extractors
+    from extractors.runtime.cards import record_scores
+    from extractors.training.corpus.labelled import read_labelled
+    from kgctl.cli.terminal import TerminalProgress
+
+    if record and not models:
+        raise InputError("--record has no cards to write on.", "Give --models DIR.")
+    labelled = read_labelled(folder, split, labels or [])
+    from kgctl.jobs.training.evaluation import evaluate_detection, evaluate_mechanisms
+
+    detection = context.info_name == "detection"
+    job = evaluate_detection if detection else evaluate_mechanisms
+    evaluation = job(Extractors(device, models), labelled, TerminalProgress())
+    print_evaluation(evaluation, output_format, errors=errors)
+    if record and models:
+        source = " + ".join([split] * bool(folder) + [path.name for path in labels or ()])
+        scores = {f"{source}: {score.name}": score.value for score in evaluation.scores}
+        for name in ("detector",) if detection else ("extractor", "confidence"):
+            record_scores(models / f"{name}.safetensors", scores)
+
+
+@data.command("mechanisms")
+def fetch_mechanisms(
+    folder: Annotated[Path, typer.Argument(metavar="DIR")],
+    url: Annotated[str | None, typer.Option(help="A mirror of the authors' repository.")] = None,
+) -> None:
+    """Download the MKG authors' train and dev labels, and their copy of SciERC."""
+    from kgctl.cli.terminal import TerminalProgress
+    from kgctl.jobs.training.data import fetch_mkg
+
+    fetch_mkg(folder, url, TerminalProgress())
+    typer.echo(f"Ready for --data {folder}.")
+
+
+@data.command("labels")
+def join_labels(
+    folder: Annotated[Path, typer.Argument(metavar="DIR")],
+    anthology: Annotated[
+        str | None,
+        typer.Option(envvar="KGCTL_ANTHOLOGY", metavar="DIR|URL", help="A copy of the Anthology's XML."),
+    ] = None,
+) -> None:
+    """Join kgctl's model-labelled offsets to their abstracts, as files for --labels."""
+    from kgctl.cli.terminal import TerminalProgress
+    from kgctl.jobs.training.data import write_shipped_labels
+
+    for path, count in write_shipped_labels(folder, anthology, TerminalProgress()):
+        typer.echo(f"{path}: {count} abstracts")

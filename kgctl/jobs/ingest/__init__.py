@@ -1,0 +1,1 @@
+"""Adding papers to a home's graph."""

@@ -1,0 +1,1 @@
+"""Fetching training data, training the models and scoring them."""

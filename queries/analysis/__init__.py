@@ -1,0 +1,1 @@
+"""Views over many papers: families of methods, neighbourhoods and the overview."""

@@ -1,0 +1,1 @@
+"""Which claims and papers fit a query's slots and filters."""

@@ -1,0 +1,186 @@
+"""Which of the graph's metrics answer a question about one, and how well."""
+
+from functools import cached_property
+
+import numpy as np
+from rapidfuzz import fuzz, process
+
+from kg.metrics import Aspect, Metric, name_metric
+from kg.metrics.naming import find_metrics
+from kg.records import Outcome
+from kg.text.spelling import plain_words
+from kg.text.terms import stems
+from queries.index import Index
+from queries.index.columns import Mask, Weights
+from queries.index.embedding import embed_query
+from queries.index.table import IN_TITLE, OUTCOMES
+from queries.matching.phrases import phrase_levels, prominence
+
+_NARROWER = 0.97  # ROUGE-L, for ROUGE
+_RELATED = 0.88
+_OTHER_SCORE = 0.72  # F1, for accuracy
+_STAND_IN = 0.62  # bare "performance", for a named score
+_SAME_MEANING, _NEAR = 0.75, 0.5  # cosines
+# A task is scored by a metric if at least this share of its named scores are that metric.
+_USUAL_SHARE = 0.3
+_WHEN_OPEN = {Aspect.SCORE: 1.0, Aspect.PROPERTY: 0.9, Aspect.EFFICIENCY: 0.85, Aspect.GENERIC: 0.84}
+_LESSENING = ("mitigating", "reducing", "alleviating", "avoiding", "overcoming", "preventing", "removing")
+# In a title these are likelier to mean something else: "consistency training".
+_AMBIGUOUS = {
+    "consistency",
+    "correctness",
+    "informativeness",
+    "naturalness",
+    "productivity",
+    "relevance",
+    "similarity",
+}
+# The same thing from its other end, or so close that whoever asks for one wants the other.
+_KIN = {
+    "latency": ("inference speed", "speed", "time"),
+    "inference time": ("inference speed", "speed", "time"),
+    "inference speed": ("speed", "time", "inference cost"),
+    "inference cost": ("inference speed", "computational cost"),
+    "throughput": ("inference speed", "speed"),
+    "time": ("speed",),
+    "training time": ("training speed", "training cost"),
+    "training speed": ("training cost",),
+    "computational cost": ("efficiency", "speed", "time"),
+    "parameters": ("model size", "parameter efficiency"),
+    "parameter efficiency": ("parameters",),
+    "memory": ("model size",),
+    "model size": ("memory",),
+    "training data": ("data efficiency",),
+    "annotation cost": ("data efficiency",),
+    "hallucination": ("faithfulness", "factuality"),
+    "factuality": ("faithfulness",),
+    "bias": ("fairness",),
+    "calibration error": ("calibration",),
+    "adversarial robustness": ("robustness",),
+    "repetition": ("diversity",),
+    "overfitting": ("generalization",),
+}
+# These kin bring their narrower metrics along; "speed" for "latency" would bring training time.
+_WHOLE_KIN = {"inference speed", "training speed", "training cost", "data efficiency", "model size"}
+
+
+class EffectNames:
+    """The metrics of one revision of the index."""
+
+    def __init__(self, index: Index) -> None:
+        self._index, self._table = index, index.table
+        self._metrics = {name: name_metric(name) for name in self._table.metrics.names}
+
+    @cached_property
+    def _unlisted(self) -> dict[str, set[str]]:
+        return {name: set(stems(name)) for name, metric in self._metrics.items() if not metric.is_known}
+
+    def has(self, metric: Metric) -> bool:
+        return metric.name in self._metrics
+
+    def is_mentioned(self, text: str) -> bool:
+        return bool(prominence(self._table, text).any())
+
+    def is_an_effect(self, metric: Metric) -> bool:
+        """Whether words that the catalogue lacks are used as an effect more than as a subject."""
+        claims = np.count_nonzero(self._table.metrics.weights(self.matching(metric)))
+        as_subject = np.count_nonzero(prominence(self._table, metric.name) == 1)
+        return bool(claims > as_subject / 2)
+
+    def _under(self, name: str, weight: float) -> dict[str, float]:
+        found = {
+            other: weight * _NARROWER for other, metric in self._metrics.items() if name in metric.broader
+        }
+        return found | ({name: weight} if name in self._metrics else {})
+
+    def _by_meaning(self, metric: Metric) -> dict[str, float]:
+        """Embeddings put BLEU beside ROUGE and precision beside recall: they never join two named metrics."""
+        is_an_abbreviation = " " not in metric.name and len(metric.name) < 7
+        if is_an_abbreviation or (metric.is_known and (metric.aspect is Aspect.SCORE or not self._unlisted)):
+            return {}
+        found = self._index.metrics.nearest(embed_query(metric.name), _SAME_MEANING, 20)
+        weights = {name: cosine * _RELATED for name, cosine in found if name in self._unlisted}
+        listed = next(((name, cosine) for name, cosine in found if name not in self._unlisted), None)
+        if listed and not metric.is_known:
+            weights |= self._under(listed[0], listed[1] * _RELATED)
+        return weights
+
+    def matching(self, metric: Metric) -> dict[str, float]:
+        if metric.aspect is Aspect.GENERIC:
+            if metric.name in ("performance", "quality"):
+                scores = {Aspect.SCORE: 1.0, Aspect.GENERIC: _WHEN_OPEN[Aspect.GENERIC]}
+                return {name: scores[m.aspect] for name, m in self._metrics.items() if m.aspect in scores}
+            return self._under(metric.name, 1.0)
+        weights = self._by_meaning(metric)
+        if not metric.is_known and (words := set(stems(metric.name))):
+            weights |= {name: _RELATED for name, own in self._unlisted.items() if words <= own}
+        for kin in _KIN.get(metric.name, ()):
+            weights |= self._under(kin, _RELATED) if kin in _WHOLE_KIN else {kin: _RELATED}
+        weights |= self._under(metric.name, 1.0)
+        return {name: weight for name, weight in weights.items() if name in self._metrics}
+
+    def _stand_ins(self, metric: Metric, matching: dict[str, float], in_task: Mask) -> dict[str, float]:
+        """On a task that is scored by F1, "improves performance" is a weaker way to say "improves F1"."""
+        names = self._table.metrics.names
+        counts = np.bincount(self._table.metrics.codes[in_task], minlength=len(names))
+        used = {names[code]: int(counts[code]) for code in np.flatnonzero(counts)}
+        scores = {name: n for name, n in used.items() if self._metrics[name].aspect is Aspect.SCORE}
+        generic = dict.fromkeys(
+            (name for name in used if self._metrics[name].aspect is Aspect.GENERIC), _STAND_IN
+        )
+        if metric.name == "accuracy":  # people say it of any score
+            return generic | dict.fromkeys(scores, _OTHER_SCORE)
+        own = sum(scores.get(name, 0) for name in matching)
+        return generic if own and own >= _USUAL_SHARE * sum(scores.values()) else {}
+
+    def weights(self, metric: Metric | None, in_task: Mask | None) -> tuple[tuple[str, ...], Weights]:
+        """The names to search, best first, and each claim's weight. `in_task` marks the task's claims."""
+        column = self._table.metrics
+        if metric is None:
+            return (), column.weights({name: _WHEN_OPEN[each.aspect] for name, each in self._metrics.items()})
+        by_name = self.matching(metric)
+        if in_task is not None and metric.aspect is Aspect.SCORE:
+            by_name = self._stand_ins(metric, by_name, in_task) | by_name
+        weights = column.weights(by_name)
+        if metric.aspect is Aspect.PROPERTY and metric.is_known and metric.name not in _AMBIGUOUS:
+            weights = np.maximum(weights, self._of_papers_about(metric))
+        if modified := self._base_and_modifier(metric):
+            # "Reduces bias", in a paper about gender, answers a question about gender bias.
+            base, modifier = modified
+            wider = {name: weight * _RELATED for name, weight in self.matching(base).items()}
+            wider = {n: w for n, w in wider.items() if base.name not in self._metrics[n].broader}
+            about = prominence(self._table, modifier).take(self._table.papers) > 0
+            weights = np.maximum(weights, column.weights(wider) * about)
+            by_name = wider | by_name
+        return tuple(sorted(by_name, key=lambda name: (-by_name[name], name))), weights
+
+    def _of_papers_about(self, metric: Metric) -> Weights:
+        """A paper with robustness in its title gives its results as accuracy."""
+        table, size = self._table, len(self._table.paper_ids)
+        about = phrase_levels(table.words, size, [stems(metric.name)]) == IN_TITLE
+        if not metric.higher_is_better:  # "Mitigating bias", and not "Detecting bias"
+            about &= phrase_levels(table.words, size, map(stems, _LESSENING)) == IN_TITLE
+        results = (
+            name for name, each in self._metrics.items() if each.aspect in (Aspect.SCORE, Aspect.GENERIC)
+        )
+        weights = table.metrics.weights(dict.fromkeys(results, _STAND_IN))
+        # A plain score says nothing of the quality.
+        weights *= about.take(table.papers) & (table.claims["outcome"] != OUTCOMES[Outcome.UNKNOWN])
+        return weights
+
+    @staticmethod
+    def _base_and_modifier(metric: Metric) -> tuple[Metric, str] | None:
+        words = plain_words(metric.name)
+        last = find_metrics(words)[-1:]
+        if last and last[0].entry.keeps_modifiers and last[0].start:
+            return last[0].metric, " ".join(words[: last[0].start])
+        return None
+
+    def near(self, text: str, count: int = 3) -> list[str]:
+        """Metrics of the graph that someone who typed this may have meant."""
+        spelt = process.extract(
+            text.lower(), sorted(self._metrics), scorer=fuzz.ratio, processor=str.lower, limit=1
+        )
+        meant = self._index.metrics.nearest(embed_query(text), _NEAR, count)
+        names = [*(name for name, score, _ in spelt if score >= 70), *(name for name, _ in meant)]
+        return list(dict.fromkeys(names))[:count]

@@ -1,0 +1,1 @@
+"""Ordering what matched, and saying why when nothing did."""

@@ -1,0 +1,155 @@
+"""Real training runs, on small backbones with random weights and the real tokenizers."""
+
+import json
+
+import pytest
+import torch
+from safetensors.torch import load_file
+from transformers import AutoConfig, AutoModel
+
+from extractors.pipeline import Extractors
+from extractors.runtime.cards import read_card
+from extractors.runtime.devices import load_tokenizer
+from extractors.training.corpus.labels import labels_json
+from extractors.training.corpus.mkg import read_split
+from extractors.training.recipes import DetectorRecipe, ExtractorRecipe
+from extractors.training.seq2seq.protocol import protocol_scores
+from kg.errors import InputError, ModelError
+from kg.progress import SILENT, Progress
+from kgctl.jobs.training.models import train_model
+from tests.support import kgctl
+
+SMALL = {
+    "facebook/bart-base": {"d_model": 64, "encoder_layers": 1, "decoder_layers": 1, "encoder_ffn_dim": 64}
+    | {"decoder_ffn_dim": 64, "encoder_attention_heads": 2, "decoder_attention_heads": 2},
+    "google-t5/t5-small": {
+        "d_model": 64,
+        "num_layers": 1,
+        "num_decoder_layers": 1,
+        "d_ff": 64,
+        "num_heads": 2,
+    },
+    "sentence-transformers/all-MiniLM-L6-v2": {
+        "hidden_size": 48,
+        "num_hidden_layers": 1,
+        "intermediate_size": 64,
+    },
+}
+
+
+@pytest.fixture(scope="module")
+def backbones(tmp_path_factory):
+    folders = {}
+    for name, sizes in SMALL.items():
+        folders[name] = tmp_path_factory.mktemp("backbone")
+        torch.manual_seed(0)
+        AutoModel.from_config(AutoConfig.from_pretrained(name, **sizes)).save_pretrained(folders[name])
+        load_tokenizer(name).save_pretrained(folders[name])
+    return dict(zip(("bart", "t5", "bert"), folders.values(), strict=True))
+
+
+def scores(kind, data, models):
+    result = kgctl(
+        "eval", kind, "--data", data, "--models", models, "--format", "json", "--errors", "--record"
+    )
+    assert result.returncode == 0, result.stderr
+    return {score["name"]: score["value"] for score in json.loads(result.stdout)["scores"]}
+
+
+@pytest.mark.parametrize("family", ["bart", "t5"])
+def test_the_extractor_learns_its_labels(family, backbones, mkg_data, tmp_path):
+    options = [
+        "--backbone",
+        backbones[family],
+        "--epochs",
+        40,
+        "--rate",
+        5e-3,
+        "--rank",
+        8,
+        "--scierc-epochs",
+        1,
+    ]
+    result = kgctl("train", "extractor", "--data", mkg_data, "--output", tmp_path, *options)
+    assert result.returncode == 0, result.stderr
+    learned = scores("mechanisms", mkg_data, tmp_path)
+    assert learned["effect F1, paper's protocol"] == 100
+    assert learned["operation and direction F1, paper's protocol"] > 90
+
+
+def test_the_detector_learns_its_labels_and_its_card_says_how(backbones, mkg_data, tmp_path):
+    options = ["--backbone", backbones["bert"], "--epochs", 10, "--rate", 1e-2, "--seed", 7]
+    options += ["--augment", "sentences", "--augment", "swap", "--augment", "substitute"]
+    assert kgctl("train", "detector", "--data", mkg_data, "--output", tmp_path, *options).returncode == 0
+    assert scores("detection", mkg_data, tmp_path)["detector F1"] == 100
+    card = read_card(tmp_path / "detector.safetensors")
+    assert (card.seed, card.settings["augmentations"]) == (7, ["sentences", "swap", "substitute"])
+    assert card.command.startswith("kgctl train detector --data")
+    assert card.scores["dev: detector F1"] == 100
+    assert card.data.startswith("15 abstracts, 12 with a mechanism")
+
+
+def run(recipe, data, output, labels=(), command=""):
+    options = {"labels": labels, "command": command, "device": "cpu", "progress": SILENT}
+    return train_model(recipe, data=data, output=output, **options)
+
+
+def test_the_authors_conventions_win_over_more_labels_that_differ(backbones, mkg_data, tmp_path):
+    authors = read_split(mkg_data, "train")
+    records = [labels_json(each) for each in authors]
+    for mechanism in (each for record in records for each in record["mechanisms"]):
+        mechanism["effect"] = mechanism["effect"]["text"] + " on test data"
+    others = tmp_path / "others.jsonl"
+    others.write_text("".join(json.dumps(record) + "\n" for record in records * 2))
+
+    def effect_f1(**changes):
+        recipe = ExtractorRecipe(backbone=str(backbones["bart"]), epochs=20, rate=5e-3, rank=8, **changes)
+        run(recipe, mkg_data, tmp_path, [others])
+        return protocol_scores(Extractors("cpu", tmp_path).extractor, authors)[0].value
+
+    assert effect_f1() < 50
+    assert effect_f1(authors_conventions=True) == 100
+
+
+def test_a_run_goes_on_from_finished_weights(backbones, mkg_data, tmp_path):
+    first = run(
+        DetectorRecipe(backbone=str(backbones["bert"]), rank=4), mkg_data, tmp_path / "a", command="a"
+    )
+    second = run(
+        DetectorRecipe(start_from=str(first.parent), rate=0, seed=1), mkg_data, tmp_path, command="b"
+    )
+    torch.testing.assert_close(load_file(second), load_file(first), rtol=0, atol=0)
+    card = read_card(second)
+    assert (card.command, card.backbone, card.settings["rank"]) == ("a && b", str(backbones["bert"]), 4)
+    with pytest.raises(ModelError, match="Can't read the card"):
+        run(ExtractorRecipe(start_from=str(first.parent)), mkg_data, tmp_path)
+
+
+class StopAfterFirstEpoch(Progress):
+    def note(self, message):
+        raise KeyboardInterrupt
+
+
+def test_an_interrupted_run_resumes_to_the_same_weights_and_only_with_the_same_recipe(
+    backbones, mkg_data, tmp_path
+):
+    def train(folder, progress=SILENT, seed=0):
+        recipe = ExtractorRecipe(backbone=str(backbones["bart"]), epochs=3, rank=4, seed=seed)
+        options = {"labels": [], "command": "", "device": "cpu"}
+        return train_model(recipe, data=mkg_data, output=tmp_path / folder, progress=progress, **options)
+
+    with pytest.raises(KeyboardInterrupt):
+        train("broken", StopAfterFirstEpoch())
+    with pytest.raises(InputError, match="other data or settings"):
+        train("broken", seed=1)
+    resumed, unbroken = load_file(train("broken")), load_file(train("unbroken"))
+    torch.testing.assert_close(resumed, unbroken, rtol=0, atol=0)
+    assert not list(tmp_path.glob("*/*.checkpoint"))
+
+
+def test_training_errors_name_their_cause(backbones, mkg_data, tmp_path):
+    train = ("train", "extractor", "--output", tmp_path)
+    assert "Give --data DIR, --labels FILE or both" in kgctl(*train).stderr
+    assert "has no decoder" in kgctl(*train, "--data", mkg_data, "--backbone", backbones["bert"]).stderr
+    assert "no device called 'tpu'" in kgctl(*train, "--data", mkg_data, "--device", "tpu").stderr
+    assert "is not available" in kgctl(*train, "--data", mkg_data, "--device", "cuda:99").stderr

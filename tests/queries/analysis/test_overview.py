@@ -1,0 +1,77 @@
+import pytest
+
+from kg.hierarchy import load_hierarchy
+from kg.records import Paper
+from kg.store.overview import Mention, YearShare
+from kg.store.papers import save_papers
+from kgctl.jobs.home import open_store
+from queries.analysis.neighbourhood import round_metric, round_task
+from queries.analysis.operation_map import map_operations
+from queries.analysis.overview import read_overview
+from tests.support import fill_store, prediction
+
+MT = "Machine Translation"
+
+
+def improving(paper_id, operation, effect, task, **fields):
+    return prediction(
+        paper_id, f"So {operation} improves {effect}.", (operation, effect), tasks=[task], **fields
+    )
+
+
+@pytest.fixture
+def store(home):
+    subtask = load_hierarchy().children(MT)[0]
+    twice = "Mixup improves BLEU, dropout improves BLEU scores, and Mixup reduces latency."
+    claims = [("Mixup", "BLEU"), ("dropout", "BLEU scores"), ("Mixup", "latency", "negative")]
+    fill_store(
+        home,
+        prediction("twice", twice, *claims, tasks=[MT, subtask]),
+        improving("sub", "mixup", "BLEU", subtask, year=2020),
+        improving("vague", "our model", "BLEU", MT),
+        improving("undated", "beam search", "BLEU", "Text Summarization", year=None),
+        prediction("survey", "We survey."),
+    )
+    with open_store(home) as opened:
+        save_papers(opened, [Paper(id="unread", abstract="Not read yet.", year=2021)])
+        yield opened
+
+
+def test_the_overview_counts_distinct_papers_and_leaves_out_unread_ones(store):
+    overview = read_overview(store)
+    assert overview.years == (YearShare(2020, 1, 1), YearShare(2021, 3, 2), YearShare(None, 1, 1))
+    assert [(each.name, each.papers, each.mechanisms) for each in overview.effects] == [
+        ("BLEU", 4, 5),
+        ("latency", 1, 1),
+    ]
+    assert (overview.total.positive, overview.total.negative, overview.total.better) == (5, 1, 6)
+
+
+def test_a_tasks_graph_includes_subtasks_once_and_no_pronouns(store):
+    bleu, latency = round_task(store, "machine translation").branches
+    assert (bleu.tally.papers, bleu.tally.mechanisms, latency.tally.mechanisms) == (3, 4, 1)
+    assert [(leaf.name.lower(), leaf.papers) for leaf in bleu.operations] == [("mixup", 2), ("dropout", 1)]
+
+
+def test_a_metrics_graph_keeps_each_operation_with_its_own_task(store):
+    graph = round_metric(store, "bleu")
+    operations = {branch.tally.name: [leaf.name for leaf in branch.operations] for branch in graph.branches}
+    assert graph.name == "BLEU"
+    assert operations["Text Summarization"] == ["beam search"]
+    assert "beam search" not in operations[MT]
+
+
+def test_the_map_groups_alike_operations_and_counts_papers():
+    found = map_operations(
+        [
+            Mention("knowledge distillation", "a"),
+            Mention("online knowledge distillation", "a"),
+            Mention("sequence-level knowledge distillation", "b"),
+            Mention("gazetteers", "c"),
+            Mention("our model", "d"),
+        ]
+    )
+    assert found.sampled == 4
+    assert [each.papers for each in found.clusters] == [2, 1]
+    assert "distillation" in found.clusters[0].name
+    assert {each.x for each in found.clusters} == {0, 1}
