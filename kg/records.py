@@ -1,7 +1,7 @@
 """The records that cross package borders."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 
@@ -19,6 +19,7 @@ class Outcome(StrEnum):
     BETTER = "better"
     WORSE = "worse"
     UNKNOWN = "unknown"
+    PRESERVED = "preserved"  # said to stay level, as in "no loss in BLEU"
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,15 +82,20 @@ class Claim:
     amount: Span | None = None
     baseline: Span | None = None
     dataset: Span | None = None
+    definition: Span | None = None  # where the operation is a coined name, the phrase that says what it is
+    stated_outcome: Outcome | None = None  # a model's or a label's; None leaves the outcome to the rules
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Mechanism(Claim):
-    """One paper's claim that an operation moves an effect, with its id, metric and outcome."""
+    """One paper's claim that an operation moves an effect, with its id, outcome and canonical names."""
 
     id: str
     metric: str
     outcome: Outcome
+    methods: tuple[str, ...] = ()
+    datasets: tuple[str, ...] = ()
+    baselines: tuple[str, ...] = ()  # names of methods
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,6 +111,7 @@ class Prediction:
     paper: Paper
     tasks: tuple[TaskScore, ...] = ()
     claims: tuple[Claim, ...] = ()
+    vector: bytes | None = field(default=None, compare=False, repr=False)  # see `kg.vectors`
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from kg.amounts import Amount, read_amount
-from kg.records import Claim, Direction, Extraction, Mechanism, Span
+from kg.records import Claim, Direction, Extraction, Mechanism, Outcome, Span
 
 Json = dict[str, Any]
 
-OPTIONAL_SPANS = ("trigger", "amount", "baseline", "dataset")
+EVENT_SPANS = ("trigger", "amount", "baseline", "dataset")
+OPTIONAL_SPANS = (*EVENT_SPANS, "definition")
 SPANS = ("operation", "effect", *OPTIONAL_SPANS)
 _AMOUNT_KEYS = ("value", "numbers", "shape", "unit", "bound", "kind", "scale")
 AMOUNT_COLUMNS = tuple(f"amount_{key}" for key in _AMOUNT_KEYS)
@@ -39,7 +40,11 @@ def mechanism_json(abstract: str, mechanism: Mechanism) -> Json:
         "confidence": mechanism.confidence,
         "metric": mechanism.metric,
         "outcome": mechanism.outcome.value,
-        **{name: span_json(getattr(mechanism, name)) for name in OPTIONAL_SPANS},
+        **{name: span_json(getattr(mechanism, name)) for name in EVENT_SPANS},
+        "definition": mechanism.definition and mechanism.definition.text,
+        "methods": list(mechanism.methods),
+        "datasets": list(mechanism.datasets),
+        "baselines": list(mechanism.baselines),
         "parsed_amount": amount_json(read_amount(abstract, mechanism)),
     }
 
@@ -62,12 +67,14 @@ def claim_offsets(claim: Claim) -> Json:
     """A claim without any of its abstract's text."""
     spans = {name: [span.start, span.end] for name in SPANS if (span := getattr(claim, name))}
     confidence = {} if claim.confidence == 1 else {"confidence": claim.confidence}
-    return {"direction": claim.direction.value, **spans, **confidence}
+    outcome = {"outcome": claim.stated_outcome.value} if claim.stated_outcome else {}
+    return {"direction": claim.direction.value, **outcome, **spans, **confidence}
 
 
 def claim_from_offsets(abstract: str, offsets: Mapping[str, Any]) -> Claim:
     return Claim(
         direction=Direction(offsets["direction"]),
         confidence=offsets.get("confidence", 1.0),
+        stated_outcome=Outcome(offsets["outcome"]) if offsets.get("outcome") else None,
         **{name: Span.of(abstract, *offsets[name]) for name in SPANS if offsets.get(name)},
     )

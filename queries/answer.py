@@ -25,7 +25,7 @@ from queries.records import Answer, Family, Filters, Hit, Query
 
 GROUPED_PAPERS = 200
 _HITS_IN_A_FAMILY = 5
-_BAD_NEWS_FIRST = [Outcome.WORSE, Outcome.BETTER, Outcome.UNKNOWN]
+_BAD_NEWS_FIRST = [Outcome.WORSE, Outcome.BETTER, Outcome.PRESERVED, Outcome.UNKNOWN]
 
 
 class Search:

@@ -25,6 +25,8 @@ class Filters:
     has_amount: bool = False
     collection: str | None = None
     outside_collection: str | None = None
+    method: str | None = None  # claims that use this method, or a kind of it
+    baseline: str | None = None  # claims measured against this method
 
     def __post_init__(self) -> None:
         if not 0 <= self.min_confidence <= 1:
@@ -45,6 +47,15 @@ class Filters:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Constraints:
+    """What a gain may not cost, may not use, and must reach."""
+
+    keep: tuple[str, ...] = ()  # metrics that must not get worse
+    without: tuple[str, ...] = ()  # methods to leave out
+    at_least: str | None = None  # an amount, such as "2x" or "10%"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Query:
     """A question, its slots, or both. A slot that is given wins over the question; None is open."""
 
@@ -57,6 +68,8 @@ class Query:
     movement: Direction | None = None  # the way that the question wants the effect to go; not a filter
     qualifiers: tuple[str, ...] = ()  # words that fill no slot and affect the ranking
     filters: Filters = field(default_factory=Filters)
+    constraints: Constraints = field(default_factory=Constraints)
+    ignored: tuple[str, ...] = ()  # words of the question that took no part in the search
 
     def __post_init__(self) -> None:
         for text in (self.question, self.effect, self.task, self.operation, *self.qualifiers):

@@ -72,6 +72,8 @@ def _is_the_price(abstract: str, claim: Claim) -> bool:
 
 
 def read_outcome(abstract: str, claim: Claim, metric: Metric) -> Outcome:
+    if claim.stated_outcome:
+        return claim.stated_outcome
     if _is_the_price(abstract, claim):
         return Outcome.WORSE
     within = _outcome_of(_change_within(claim.effect.text, metric), metric)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from types import TracebackType
-from typing import Self
+from typing import NamedTuple, Self
 
 from filelock import FileLock, Timeout
 
@@ -24,6 +24,14 @@ _FIXES = {
     sqlite3.SQLITE_NOTADB: "Move the file away, or choose another folder with --home.",
     sqlite3.SQLITE_CORRUPT: "Restore it from a copy, or move it away and ingest again.",
 }
+
+
+class Position(NamedTuple):
+    """A point in one store's history. Caches and projections keep the one that they were built at."""
+
+    store_id: str
+    revision: int
+    stamp: int | None
 
 
 class Store:
@@ -161,9 +169,18 @@ class Store:
         return revision
 
     def stamp(self, revision: int) -> int | None:
-        """Tells a revision from that of a copy that went its own way, until its paper changes again."""
-        row = self.db.execute("SELECT stamp FROM changes WHERE revision = ?", (revision,)).fetchone()
+        """A random number that differs between a store and a restored copy at the same revision."""
+        row = self.db.execute("SELECT stamp FROM history WHERE revision = ?", (revision,)).fetchone()
         return row[0] if row else None
+
+    @property
+    def position(self) -> Position:
+        revision = self.revision
+        return Position(self.id, revision, self.stamp(revision))
+
+    def descends_from(self, position: Position) -> bool:
+        """Whether `changed_since(position.revision)` lists all that differs from the store as it was then."""
+        return position == Position(self.id, position.revision, self.stamp(position.revision))
 
     def changed_since(self, revision: int) -> Iterator[tuple[int, str]]:
         """The revision and id of each paper added, changed or removed after a revision, oldest first."""

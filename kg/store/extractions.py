@@ -44,11 +44,12 @@ def save_predictions(store: Store, predictions: Iterable[Prediction], models: st
             paper = prediction.paper
             saved = db.execute(
                 "INSERT OR REPLACE INTO extractions"
-                " SELECT id, text_hash, ?, ?, ? FROM papers WHERE id = ? AND text_hash = ?",
+                " SELECT id, text_hash, ?, ?, ?, ? FROM papers WHERE id = ? AND text_hash = ?",
                 (
                     models,
                     json.dumps([claim_offsets(claim) for claim in prediction.claims]),
                     json.dumps([[task.name, task.score] for task in prediction.tasks]),
+                    prediction.vector,
                     paper.id,
                     text_hash(paper.title, paper.abstract),
                 ),
@@ -75,7 +76,7 @@ def derive(store: Store, paper: Paper) -> None:
         db.execute("DELETE FROM mechanisms WHERE paper_id = ?", (paper.id,))
         db.execute("DELETE FROM paper_tasks WHERE paper_id = ?", (paper.id,))
         db.executemany(
-            f"INSERT INTO mechanisms VALUES ({', '.join('?' * 18)})",
+            f"INSERT INTO mechanisms VALUES ({', '.join('?' * 24)})",
             (_mechanism_row(paper.id, mechanism) for mechanism in to_mechanisms(paper, prediction.claims)),
         )
         db.executemany(
@@ -109,6 +110,9 @@ def _mechanism_row(paper_id: str, mechanism: Mechanism) -> list[object]:
         mechanism.metric,
         mechanism.outcome,
         *columns(mechanism.trigger, mechanism.amount, mechanism.baseline, mechanism.dataset),
+        *columns(mechanism.definition),
+        mechanism.stated_outcome,
+        *map(json.dumps, (mechanism.methods, mechanism.datasets, mechanism.baselines)),
     ]
 
 
@@ -128,6 +132,11 @@ def mechanism_from_row(row: sqlite3.Row) -> Mechanism:
         amount=row["amount"] and span(row["amount"], row["amount_start"]),
         baseline=row["baseline"] and span(row["baseline"], row["baseline_start"]),
         dataset=row["dataset"] and span(row["dataset"], row["dataset_start"]),
+        definition=row["definition"] and span(row["definition"], row["definition_start"]),
+        stated_outcome=row["stated_outcome"] and Outcome(row["stated_outcome"]),
+        methods=tuple(json.loads(row["methods"])),
+        datasets=tuple(json.loads(row["datasets"])),
+        baselines=tuple(json.loads(row["baselines"])),
     )
 
 

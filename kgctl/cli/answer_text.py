@@ -14,8 +14,18 @@ from queries.records import Answer, Family, Hit, TaskNode
 
 _WIDEST = 110
 _INDENT = 4
-_COLOURS = {Outcome.BETTER: "green", Outcome.WORSE: "red", Outcome.UNKNOWN: "yellow"}
-_AIMS = {Outcome.BETTER: "better", Outcome.WORSE: "worse", Outcome.UNKNOWN: "no stated change"}
+_COLOURS = {
+    Outcome.BETTER: "green",
+    Outcome.WORSE: "red",
+    Outcome.UNKNOWN: "yellow",
+    Outcome.PRESERVED: "cyan",
+}
+_AIMS = {
+    Outcome.BETTER: "better",
+    Outcome.WORSE: "worse",
+    Outcome.UNKNOWN: "no stated change",
+    Outcome.PRESERVED: "preserved",
+}
 
 
 def _plain(text: str) -> str:

@@ -1,6 +1,7 @@
 """Reading a query: its question and its slots become one thing to search for."""
 
 from dataclasses import dataclass, replace
+from enum import StrEnum
 
 from kg.metrics import Metric, name_metric
 from kg.metrics.cues import Cue
@@ -14,6 +15,15 @@ from queries.question.words import Speller, Word, as_typed, split_words
 from queries.records import Query
 
 
+class Intent(StrEnum):
+    """The kind of answer that a question asks for."""
+
+    FIND = "find"
+    HARMS = "harms"  # "does X ever hurt?"
+    COMPARE = "compare"  # "A vs B", "what beats B"
+    SURVEY = "survey"  # "what changed in X"
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Reading:
     query: Query  # to echo
@@ -21,6 +31,11 @@ class Reading:
     tasks: tuple[str, ...]  # without their subtasks; empty if the slot is open or its task unknown
     topics: tuple[str, ...]  # the qualifiers that every hit must meet
     typos: tuple[tuple[str, str], ...]
+    intent: Intent = Intent.FIND
+    sides: tuple[str, ...] = ()  # of a comparison; "what beats B" has one
+    further_metrics: tuple[Metric, ...] = ()  # where the question names several effects
+    text: str = ""  # to search by: typos mended, and without filler, years, venues and excluded methods
+    implied: tuple[str, ...] = ()  # the field's terms for what the question describes in lay words
 
 
 def _aim(cue: Cue | None, metric: Metric | None) -> tuple[Outcome | None, Direction | None]:

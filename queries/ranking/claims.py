@@ -25,7 +25,7 @@ _ENOUGH = 20  # with fewer matches by words, embeddings look for more
 _SAME_OPERATION, _SAME_TOPIC = 0.68, 0.58  # cosines
 _WITHOUT_QUALIFIER = 0.5
 _TITLE_SHARE = 0.12
-_WHEN_OPEN = {Outcome.BETTER: 1.0, Outcome.WORSE: 0.92, Outcome.UNKNOWN: 0.85}
+_WHEN_OPEN = {Outcome.BETTER: 1.0, Outcome.WORSE: 0.92, Outcome.PRESERVED: 0.9, Outcome.UNKNOWN: 0.85}
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from extractors.training.corpus.files import read_records
-from kg.records import Claim, Direction, Paper, Prediction, Span, TaskScore, text_hash
+from kg.records import Claim, Direction, Outcome, Paper, Prediction, Span, TaskScore, text_hash
 from kg.serialise import OPTIONAL_SPANS, SPANS, Json, claim_from_offsets, span_json
 
 SHIPPED_SPLITS = ("train", "unsure", "calibration", "dev", "second-pass")
@@ -34,7 +34,7 @@ def _labels(record: Any) -> Prediction:
             operation=_span(abstract, each["operation"]),
             effect=_span(abstract, each["effect"]),
             direction=Direction(each["direction"]),
-            confidence=1.0,
+            stated_outcome=Outcome(each["outcome"]) if each.get("outcome") else None,
             **{name: _span(abstract, each[name]) for name in OPTIONAL_SPANS if each.get(name)},
         )
         for each in record["mechanisms"]

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from kg.mechanisms import deduplicate, mechanism_id
-from kg.records import Claim, Direction, Prediction, Span, TaskScore
+from kg.records import Claim, Direction, Outcome, Prediction, Span, TaskScore
 from kg.serialise import OPTIONAL_SPANS, SPANS, Json, span_json
 
 
@@ -64,6 +64,7 @@ def relocate(abstract: str, claim: Claim) -> Claim | None:
         effect=effect,
         direction=claim.direction,
         confidence=claim.confidence,
+        stated_outcome=claim.stated_outcome,
         **{name: _relocated(abstract, getattr(claim, name)) for name in OPTIONAL_SPANS},
     )
 
@@ -122,12 +123,18 @@ def apply_changes(prediction: Prediction, changes: Sequence[Change]) -> Predicti
 
 def claim_json(claim: Claim) -> Json:
     spans = {name: span_json(span) for name in SPANS if (span := getattr(claim, name))}
-    return {**spans, "direction": claim.direction.value, "confidence": claim.confidence}
+    outcome = {"outcome": claim.stated_outcome.value} if claim.stated_outcome else {}
+    return {**spans, "direction": claim.direction.value, "confidence": claim.confidence, **outcome}
 
 
 def _claim_from_json(claim: Json) -> Claim:
     spans = {name: Span(**claim[name]) for name in SPANS if name in claim}
-    return Claim(direction=Direction(claim["direction"]), confidence=claim["confidence"], **spans)
+    return Claim(
+        direction=Direction(claim["direction"]),
+        confidence=claim["confidence"],
+        stated_outcome=Outcome(claim["outcome"]) if "outcome" in claim else None,
+        **spans,
+    )
 
 
 def change_json(change: Change) -> Json:
