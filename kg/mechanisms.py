@@ -1,8 +1,10 @@
-"""From claims to mechanisms: priority de-duplication, ids, metrics and outcomes."""
+"""From claims to mechanisms: priority de-duplication, ids, metrics, outcomes and links to entities."""
 
 from collections.abc import Iterable
 from dataclasses import fields
 
+from kg.entities import datasets_in
+from kg.entities.linking import link_baselines, link_methods
 from kg.metrics import read_effect
 from kg.records import Claim, Direction, Mechanism, Paper, text_hash
 
@@ -33,6 +35,14 @@ def to_mechanisms(paper: Paper, claims: Iterable[Claim]) -> tuple[Mechanism, ...
         metric, outcome = read_effect(paper.abstract, claim)
         claimed = {field.name: getattr(claim, field.name) for field in fields(Claim)}
         mechanisms.append(
-            Mechanism(id=mechanism_id(paper.id, claim), metric=metric, outcome=outcome, **claimed)
+            Mechanism(
+                id=mechanism_id(paper.id, claim),
+                metric=metric,
+                outcome=outcome,
+                methods=link_methods(paper, claim),
+                datasets=datasets_in(claim.dataset.text) if claim.dataset else (),
+                baselines=link_baselines(paper, claim),
+                **claimed,
+            )
         )
     return tuple(mechanisms)

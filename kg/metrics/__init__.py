@@ -8,7 +8,7 @@ from kg.records import Claim, Outcome
 __all__ = ["NAMING_VERSION", "Aspect", "Metric", "name_metric", "read_effect"]
 
 # Raise this whenever names or outcomes change: stores then derive theirs again.
-NAMING_VERSION = "5"
+NAMING_VERSION = "6"
 
 
 def read_effect(abstract: str, claim: Claim) -> tuple[str, Outcome]:
