@@ -11,9 +11,10 @@ from typing import NamedTuple, Self
 from filelock import FileLock, Timeout
 
 from kg.errors import StoreError
-from kg.store.migrations import APPLICATION_ID, FORMAT_VERSION, migrate, stored_version
+from kg.files.writing import STORE_APPLICATION_ID, STORE_NAME
+from kg.store.migrations import FORMAT_VERSION, migrate, stored_version
 
-FILE_NAME = "store.sqlite"
+FILE_NAME = STORE_NAME
 _BUSY_SECONDS = 30.0
 _FIXES = {
     sqlite3.SQLITE_FULL: "Free some disk space and run the same command again; finished batches are kept.",
@@ -72,7 +73,7 @@ class Store:
         self.db.execute("PRAGMA synchronous = NORMAL")
         with self.snapshot():
             version = stored_version(self.db)
-            is_ours = self.db.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID
+            is_ours = self.db.execute("PRAGMA application_id").fetchone()[0] == STORE_APPLICATION_ID
             is_empty = self.db.execute("SELECT 1 FROM sqlite_master").fetchone() is None
         if not (is_ours or is_empty):
             raise StoreError(f"{self.path} belongs to another program.", _FIXES[sqlite3.SQLITE_NOTADB])

@@ -8,8 +8,9 @@ import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
 
+from kg.files.writing import STORE_APPLICATION_ID
+
 FORMAT_VERSION = 2
-APPLICATION_ID = int.from_bytes(b"kgct")
 
 
 def _statements(version: int) -> Iterator[str]:
@@ -34,4 +35,4 @@ def migrate(db: sqlite3.Connection) -> None:
         for statement in _statements(version):
             db.execute(statement)
         db.execute(f"PRAGMA user_version = {version}")
-    db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    db.execute(f"PRAGMA application_id = {STORE_APPLICATION_ID}")

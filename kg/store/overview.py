@@ -24,6 +24,7 @@ class Tally:
     better: int
     worse: int
     unknown: int
+    preserved: int = 0
 
     @property
     def mechanisms(self) -> int:
@@ -37,7 +38,8 @@ TALLY_COLUMNS = """
     count(*) FILTER (WHERE direction = 'other'),
     count(*) FILTER (WHERE outcome = 'better'),
     count(*) FILTER (WHERE outcome = 'worse'),
-    count(*) FILTER (WHERE outcome = 'unknown')
+    count(*) FILTER (WHERE outcome = 'unknown'),
+    count(*) FILTER (WHERE outcome = 'preserved')
 """
 
 

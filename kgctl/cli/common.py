@@ -1,12 +1,13 @@
 """Options and output that several commands share."""
 
-import json
 import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from kg.text.controls import json_text
 
 HomeOption = Annotated[
     Path | None,
@@ -24,4 +25,4 @@ FormatOption = Annotated[Format, typer.Option("--format", help="Text for people,
 
 
 def print_json(value: object, *, indent: int | None = 2) -> None:
-    sys.stdout.write(json.dumps(value, ensure_ascii=False, indent=indent) + "\n")
+    sys.stdout.write(json_text(value, indent=indent) + "\n")

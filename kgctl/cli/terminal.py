@@ -1,6 +1,5 @@
 """Consoles that show users' text as text, and progress on stderr."""
 
-import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,14 +10,11 @@ from rich.console import Console
 from rich.text import Text
 
 from kg.progress import Advance, Progress
+from kg.text.controls import printable
 
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+__all__ = ["TerminalProgress", "console", "printable"]
+
 _SECONDS_BETWEEN_LOG_LINES = 15
-
-
-def printable(text: str) -> str:
-    """Text without the characters that steer a terminal. Offsets stay as they were."""
-    return _CONTROL.sub("\ufffd", text)
 
 
 def console(*, stderr: bool = False) -> Console:

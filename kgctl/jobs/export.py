@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from extractors.training.corpus.labels import labels_json
-from kg.errors import StoreError
+from kg.errors import InputError, StoreError
 from kg.progress import SILENT, Progress
 from kg.records import Prediction
 from kg.store import Store
 from kg.store.corrections.log import read_log
 from kg.store.extractions import extracted_by, get_extraction
 from kgctl.jobs.home import Home, open_store
-from kgctl.jobs.output import Output, output_path, writing
+from kgctl.jobs.output import Output, has_contents, output_path, writing
 from queries.exports import Entry, ExportFormat, select_answer, select_graph, write_export
 from queries.exports.json_lines import json_line
 from queries.records import Answer
@@ -26,10 +26,18 @@ class ExportReport:
     mechanisms: int
 
 
-def _spare_existing_file(store: Store, output: Output) -> None:
-    """A mistyped home must not put an empty export in the place of a good one."""
+def _require_store(store: Store, output: Output) -> None:
     if not store.exists and output_path(output):
         raise StoreError(f"There is no store in {store.home}.", "Run `kgctl ingest`, or check --home.")
+
+
+def _spare_existing_file(output: Output, papers: int) -> None:
+    """A mistyped home or filter must not put an empty export in the place of a good one."""
+    if not papers and has_contents(output):
+        raise InputError(
+            f"There is nothing to export, so {output_path(output)} is left as it was.",
+            "Check --home and any filters, or name a new file.",
+        )
 
 
 def export(
@@ -48,7 +56,7 @@ def export(
     chosen = ExportFormat.of_file(path) if path and not format else ExportFormat.named(format or "jsonl")
     papers = mechanisms = 0
     with open_store(home) as store, store.snapshot(), progress.stage("Exporting") as advance:
-        _spare_existing_file(store, output)
+        _require_store(store, output)
         selection = select_graph(store) if answer is None else select_answer(store, answer)
 
         def counted() -> Iterator[Entry]:
@@ -62,6 +70,7 @@ def export(
 
         with writing(output) as out:
             write_export(replace(selection, entries=counted), chosen, out)
+            _spare_existing_file(output, papers)
     return ExportReport(papers, mechanisms)
 
 
@@ -76,7 +85,7 @@ def export_labels(output: Output, *, home: Home = None, progress: Progress = SIL
     """Each corrected paper as it now stands, in the form that `kgctl train` reads."""
     papers = mechanisms = 0
     with open_store(home) as store, store.snapshot():
-        _spare_existing_file(store, output)
+        _require_store(store, output)
         with writing(output) as out:
             for paper_id in sorted({logged.paper_id for logged in read_log(store)}):
                 now = get_extraction(store, paper_id)
@@ -87,4 +96,5 @@ def export_labels(output: Output, *, home: Home = None, progress: Progress = SIL
                 out.write(json_line(labels_json(Prediction(now.paper, now.tasks, now.mechanisms))))
                 papers += 1
                 mechanisms += len(now.mechanisms)
+            _spare_existing_file(output, papers)
     return ExportReport(papers, mechanisms)

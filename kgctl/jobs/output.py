@@ -9,41 +9,53 @@ from pathlib import Path
 from typing import TextIO
 
 from kg.errors import InputError
-from kg.files.writing import replacing
-from kg.store.database import FILE_NAME
+from kg.files.writing import refuse_store, replacing
 
 Output = str | os.PathLike[str] | TextIO
+
+_DEVICE_FOLDERS = (Path("/dev"), Path("/dev/fd"))
 
 
 def output_path(output: Output) -> Path | None:
     return Path(output).expanduser() if isinstance(output, str | os.PathLike) else None
 
 
+def _is_device(path: Path) -> bool:
+    """True of pipes, and of /dev/stdout even where the shell has sent it to a file."""
+    return path.exists() and (not path.is_file() or path.parent in _DEVICE_FOLDERS)
+
+
+def has_contents(output: Output) -> bool:
+    """Whether writing here would replace something."""
+    path = output_path(output)
+    return path is not None and path.is_file() and not _is_device(path) and path.stat().st_size > 0
+
+
 @contextmanager
-def _text_file(path: Path, *, packed: bool) -> Iterator[TextIO]:
-    with path.open("wb") as file:
+def _text_file(path: Path, *, gzipped: bool) -> Iterator[TextIO]:
+    with path.open("ab") as file:
         # With no name or time in gzip's header, the same text gives the same bytes.
-        stream = gzip.GzipFile("", "wb", 6, file, mtime=0) if packed else file
-        with io.TextIOWrapper(stream, encoding="utf-8", newline="\n") as text:
+        stream = gzip.GzipFile("", "wb", 6, file, mtime=0) if gzipped else file
+        with io.TextIOWrapper(stream, encoding="utf-8", errors="replace", newline="\n") as text:
             yield text
 
 
 @contextmanager
 def writing(output: Output) -> Iterator[TextIO]:
-    """A file whose name ends in .gz is packed."""
+    """Open a command's output. A file whose name ends in .gz is gzipped."""
     if not isinstance(output, str | os.PathLike):
         yield output
         return
     named = Path(output).expanduser()
-    if named.is_dir():
-        raise InputError(f"{named} is a folder.", "Name a file.")
-    target = named.resolve()
-    if target.name.startswith(FILE_NAME):
-        raise InputError(f"{named} is the name of a kgctl store.", "Name another file.")
-    is_device = named.exists() and not named.is_file()
-    place = nullcontext(named) if is_device else replacing(target)
     try:
-        with place as path, _text_file(path, packed=named.suffix == ".gz") as text:
+        if named.is_dir():
+            raise InputError(f"{named} is a folder.", "Name a file.")
+        refuse_store(named)
+        if named.exists() and not os.access(named, os.W_OK):
+            raise InputError(f"Can't write {named}: it is read-only.", "Name another file.")
+        place = nullcontext(named) if _is_device(named) else replacing(named)
+        with place as path, _text_file(path, gzipped=named.suffix.lower() == ".gz") as text:
             yield text
     except OSError as error:
-        raise InputError(f"Can't write {named}: {error.strerror}.") from error
+        kept = "The file is as it was." if os.path.isfile(named) and not _is_device(named) else None
+        raise InputError(f"Can't write {named}: {error.strerror}.", kept) from error

@@ -10,6 +10,7 @@ from pydantic import Field
 from starlette.background import BackgroundTask
 
 from kgctl.jobs.export import ExportFormat, export, export_text
+from kgctl.jobs.output import writing
 from kgctl.web.search import Search
 from kgctl.web.site import CurrentSite
 
@@ -40,7 +41,7 @@ def export_graph(
     """The whole graph, as a file."""
     folder = tempfile.TemporaryDirectory(prefix="kgctl-")  # a large graph shouldn't sit in memory
     path = Path(folder.name) / "graph"
-    with path.open("w", encoding="utf-8", newline="") as out:
+    with writing(path) as out:
         export(out, format, home=site.home)
     headers = _attachment("graph", format)
     return FileResponse(path, media_type=_TEXT, headers=headers, background=BackgroundTask(folder.cleanup))

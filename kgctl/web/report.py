@@ -6,7 +6,9 @@ from pathlib import Path
 from kg.errors import InputError
 from kg.progress import SILENT, Progress
 from kg.store.overview import sample_mentions
+from kg.text.controls import printable
 from kgctl.jobs.home import Home, open_store
+from kgctl.jobs.output import writing
 from kgctl.web.rendering import render_report
 from queries.analysis.operation_map import SAMPLE, map_operations
 from queries.analysis.overview import Overview, read_overview
@@ -27,15 +29,11 @@ def report_html(*, home: Home = None, progress: Progress = SILENT) -> str:
     with progress.stage("Clustering", len(mentions), "operations") as advance:
         operations = map_operations(mentions)
         advance(len(mentions))
-    return render_report(counts, operations)
+    return printable(render_report(counts, operations).replace("\r\n", "\n"))
 
 
 def report(output: str | os.PathLike[str], *, home: Home = None, progress: Progress = SILENT) -> Path:
     """Write the overview and the map of operations as one HTML file that needs nothing else."""
-    path = Path(output)
-    page = report_html(home=home, progress=progress)
-    try:
-        path.write_text(page, encoding="utf-8", newline="\n")
-    except OSError as error:
-        raise InputError(f"Can't write {path}: {error.strerror}.") from error
-    return path
+    with writing(output) as out:
+        out.write(report_html(home=home, progress=progress))
+    return Path(output).expanduser()

@@ -33,7 +33,7 @@ class Site:
         self.home = resolve_home(home)
         self.progress = progress
         self.searcher = Searcher(self.home, progress=progress)
-        self._overview_at = lru_cache(1)(lambda store_id, revision: overview(home=self.home))
+        self._overview_at = lru_cache(1)(lambda position: overview(home=self.home))
         self._map_of = lru_cache(1)(map_operations)
         self._mapping = threading.Lock()  # a second tab waits for the first one's map
 
@@ -42,7 +42,7 @@ class Site:
 
     def overview(self) -> Overview:
         with open_store(self.home) as store:
-            return self._overview_at(store.id, store.revision)
+            return self._overview_at(store.position)
 
     def operation_map(self) -> OperationMap:
         with open_store(self.home) as store:

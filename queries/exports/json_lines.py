@@ -1,6 +1,5 @@
 """JSON Lines: a paper a line, with all that another home needs to rebuild it."""
 
-import json
 from typing import TextIO
 
 from kg.attribution import attribution
@@ -11,18 +10,14 @@ from kg.store.corrections.log import changes_to
 from kg.store.extractions import extracted_by, stored_prediction
 from kg.store.lookup import collections_of
 from kg.store.papers import get_paper, paper_values
-from queries.exports.selection import STEERING, Entry, Selection
+from kg.text.controls import json_text
+from queries.exports.selection import Entry, Selection
 
 EXPORT_VERSION = 1
 
 
 def json_line(record: Json) -> str:
-    line = json.dumps(record, ensure_ascii=False)
-    if not line.isascii() or "\x7f" in line:
-        # Escapes keep the text, and keep it from steering a terminal or looking like a line break.
-        line = STEERING.sub(lambda found: json.dumps(found[0])[1:-1].replace("\x7f", "\\u007f"), line)
-        line = line.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
-    return line + "\n"
+    return json_text(record) + "\n"
 
 
 def _record(store: Store, entry: Entry) -> Json:
