@@ -123,9 +123,20 @@ def train_extractor(
     authors_conventions: Annotated[
         bool,
         typer.Option(
-            "--authors-conventions", help="Learn from all labels, and answer as those of --data would."
+            "--authors-conventions", help="Learn the conventions of --data as a switch, off when ingesting."
         ),
     ] = False,
+    sentences_dropped: Annotated[
+        float | None, typer.Option(min=0, max=1, help="The share left out of the unlabelled sentences.")
+    ] = None,
+    frozen_layers: Annotated[
+        int | None, typer.Option(min=0, help="How many of the encoder's lowest layers are not trained.")
+    ] = None,
+    dropout: Annotated[bool, typer.Option(help="Hide random states and words, against overfitting.")] = True,
+    steps: Annotated[int | None, typer.Option(min=1, help="End the schedule after this many steps.")] = None,
+    decay_share: Annotated[
+        float | None, typer.Option(min=0, max=1, help="The share of the steps over which the rate decays.")
+    ] = None,
     backbone: BackboneOption = None,
     epochs: EpochsOption = None,
     rate: RateOption = None,
@@ -157,6 +168,11 @@ def train_extractor(
         scierc_epochs=scierc_epochs,
         negative_share=negative_share,
         authors_conventions=authors_conventions,
+        sentences_dropped=sentences_dropped,
+        frozen_layers=frozen_layers,
+        dropout=dropout,
+        steps=steps,
+        decay_share=decay_share,
         **shared,
     )
 
