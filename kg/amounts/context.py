@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from kg.amounts.own_number import is_compared
 from kg.amounts.records import ORDERS, PERCENT, POINTS, TIMES, Amount, AmountKind, AmountScale, AmountShape
 from kg.amounts.vocabulary import BOUNDS, UNITS, any_of, meaning_of
 from kg.records import Direction
@@ -62,6 +63,8 @@ _EARLIER_ITEM = re.compile(
 _RANGING = re.compile(
     r"\b(?:rang(?:e[sd]?|ing)|var(?:y|ies|ied|ying)|gains|improvements|reductions)(?: of)? $"
 )
+
+_LIKE_A_SCORE = 50
 
 _SCALE = r"(?:(?P<relative>relative(?:ly)?(?! to\b)|rel\b)|(?P<absolute>absolute(?:ly)?|abs\b))"
 _SCALE_INSIDE = re.compile(_SCALE)
@@ -128,10 +131,15 @@ def read_kind(amount: Amount, context: Context) -> AmountKind | None:
         states_change and min(amount.numbers) < 0
     ):
         return AmountKind.CHANGE
+    if is_compared(context.after) and not _BY.search(context.before):
+        return AmountKind.SCORE
     change_next = _CHANGE_NEXT.match(context.after)
     if change_next and (states_change or not change_next[0].endswith(context.effect)):  # "a 0.3 loss"
         return AmountKind.CHANGE
     kind = _kind_before(context.before, context)
+    is_large = amount.unit in (None, PERCENT) and min(amount.numbers) >= _LIKE_A_SCORE
+    if kind is AmountKind.CHANGE and is_large and context.before.endswith("("):
+        return None  # "a clear improvement (88.4%)" may give the new score
     if kind is not AmountKind.CHANGE and states_change and _OVER_NEXT.match(context.after):
         # "Obtains 2 BLEU over the baseline" reads just like "obtains 90 F1 over five datasets".
         return AmountKind.CHANGE if not kind and re.fullmatch(_CHANGE_VERB, context.trigger) else None

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from kg.amounts.context import Context, is_range, read_kind, read_scale, unit_after
 from kg.amounts.numbers import read_numbers
+from kg.amounts.own_number import is_anothers_score, listed_number, whole_move
 from kg.amounts.records import Amount, AmountShape
 from kg.amounts.vocabulary import BOUNDS, any_of
-from kg.records import Claim
+from kg.records import Claim, Span
 from kg.text.sentences import sentences_holding
 
 _LONGEST_AMOUNT, _LONGEST_LEAD_IN = 100, 30
@@ -28,15 +29,33 @@ def _tidy(text: str) -> str:
     return re.sub(r"\s+", " ", text)
 
 
-def read_amount(abstract: str, claim: Claim) -> Amount | None:
-    """What a claim's amount says, or None where it has none or its words can't be read."""
-    span = claim.amount
-    if span is None or len(span.text) > _LONGEST_AMOUNT:
-        return None
+def sentence_of(abstract: str, span: Span) -> Span:
     sentences = sentences_holding(abstract, span) or [span]
-    before = _tidy(abstract[max(sentences[0].start, span.start - _REACH) : span.start])
-    after = _tidy(abstract[span.end : min(sentences[-1].end, span.end + _REACH)])
-    words = _tidy(span.text)
+    return Span.of(abstract, sentences[0].start, sentences[-1].end)
+
+
+def read_amount(abstract: str, claim: Claim) -> Amount | None:
+    """What a claim's amount says. None where it has none, it is another system's, or it can't be read."""
+    span = claim.amount
+    if span is None or len(span.text) > _LONGEST_AMOUNT or is_anothers_score(abstract, claim, span):
+        return None
+    sentence = sentence_of(abstract, span)
+    if move := whole_move(abstract, sentence, span):
+        return _read(abstract, claim, sentence, *move)
+    if listed := listed_number(abstract, sentence, span, claim.effect):
+        whole, place = listed
+        amount = _read(abstract, claim, sentence, whole, whole.text)
+        if amount and place is None:
+            return amount
+        if amount and place is not None and amount.shape is AmountShape.LIST and place < len(amount.numbers):
+            return replace(amount, numbers=(amount.numbers[place],), shape=AmountShape.SINGLE)
+    return _read(abstract, claim, sentence, span, span.text)
+
+
+def _read(abstract: str, claim: Claim, sentence: Span, span: Span, words: str) -> Amount | None:
+    before = _tidy(abstract[max(sentence.start, span.start - _REACH) : span.start])
+    after = _tidy(abstract[span.end : min(sentence.end, span.end + _REACH)])
+    words = _tidy(words)
     if _INSIDE_A_NUMBER.search(f"{before}\0{words}\0{after}"):
         return None
     if lead_in := _LEAD_IN.search(before, max(0, len(before) - _LONGEST_LEAD_IN)):

@@ -1,6 +1,7 @@
 """An amount in words that tell a change from a plain score."""
 
-from kg.amounts.reading import read_amount
+from kg.amounts.own_number import is_anothers_score, whole_move
+from kg.amounts.reading import read_amount, sentence_of
 from kg.amounts.records import ORDERS, PERCENT, POINTS, TIMES, Amount, AmountKind, AmountShape
 from kg.records import Claim
 
@@ -21,8 +22,13 @@ def _quantity(amount: Amount) -> str:
 
 
 def amount_phrase(abstract: str, claim: Claim) -> str | None:
-    """Such as "by 2.1 points" or "reaching 30.7". None unless it is known which of the two it is."""
+    """Such as "by 2.1 points" or "reaching 30.7". None where the sentence doesn't say what the number is."""
     amount = read_amount(abstract, claim)
+    if amount is None and (span := claim.amount):
+        if is_anothers_score(abstract, claim, span):
+            return f"against {' '.join(span.text.split())}"
+        if move := whole_move(abstract, sentence_of(abstract, span), span):
+            return " ".join(move[0].text.split())
     if amount is None or amount.kind is None:
         return None
     if amount.shape is AmountShape.FROM_TO:

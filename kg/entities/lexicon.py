@@ -29,8 +29,8 @@ def key_of(text: str) -> str:
 class Lexicon:
     """Maps wordings to names.
 
-    A wording that starts with `=` matches running text only in its own letter case, and one that starts with
-    `^` matches only a whole phrase. The empty name marks wordings that hide the shorter ones inside them.
+    A wording that starts with `=` matches running text only in its own letter case or in capitals. One that starts
+    with `^` matches only a whole phrase. The empty name marks wordings that hide the shorter ones inside them.
     """
 
     def __init__(self, wordings: Iterable[tuple[str, str]]) -> None:
@@ -59,8 +59,9 @@ class Lexicon:
         name, wording = found
         if wording[0] == "^":
             return None
-        if wording[0] == "=" and _TOKEN.findall(wording) != _TOKEN.findall(written):
-            return None
+        if wording[0] == "=":
+            letters = "".join(_TOKEN.findall(wording))
+            return name if "".join(_TOKEN.findall(written)) in (letters, letters.upper()) else None
         return name
 
     def _begins_a_key(self, prefix: str) -> bool:

@@ -42,41 +42,63 @@ _DENIED_AFTER = re.compile(r"[- ](?:free|less|agnostic|independent)\b", re.IGNOR
 _AS_A_MEANS = re.compile(r"[- ](?:based|driven|guided|powered|enhanced|augmented|assisted)\b", re.IGNORECASE)
 # A model or technique inside a coined name, as in "LegalBERT" or "GraphRAG".
 _INSIDE_A_NAME = re.compile(
-    r"(?:(?<=[a-z])(?:RAG|GCN|GNN|GAN|VAE|DPO|CRF|CNN|RNN|CLIP|BART)|BERT|LoRA|LSTM|CoT|MoE)(?![a-z])"
+    r"(?:(?<=[a-z])(?:RAG|GCN|GNN|GAN|VAE|DPO|CRF|CNN|RNN|CLIP|BART)|BERT|LoRA|LSTM|CoT|MoE|Mamba|MTL)(?![a-z])"
 )
 _SENTENCE_END = re.compile(r"(?<=[a-z)][.?!])\s*(?=[A-Z])")
 _PROPOSING = re.compile(
-    r"\b(?:[Ww]e|paper|work)(?: \w+){0,2}? (?:propose|present|introduce|develop|design|devise)s?\b"
+    r"\b(?:[Ww]e|paper|work)(?: \w+){0,2}? (?:propose|present|introduce|develop|design|devise|describe)[sd]?\b"
 )
+_BEFORE_A_SUBJECT = r"(?:^|, |\b(?:propose|present|introduce)[sd]? )(?:an? |[Tt]he |novel |new )*"
+_OUR_METHOD = re.compile(
+    rf"{_BEFORE_A_SUBJECT}(?:[Oo]ur|[Tt]he proposed|This) (?:proposed )?(?:model|method|approach|framework|system)\b"
+)
+_LEAD = 40  # characters between "we propose" and what is proposed
+_WE_USE = re.compile(
+    r"(?:\b[Ww]e|^It|, it)(?: \w+)?? (?=(?:use|employ|leverage|utili[sz]e|adopt|apply|incorporate|exploit|integrate)s? )"
+)
+_REPORTING = re.compile(
+    r"\b(?:outperform|surpass|compar|baseline|[Ee]xperiment|[Ee]valuat|[Rr]esults|achiev|[Ee]xisting|[Pp]revious)"
+)
+# In "A Framework for Contrastive Learning of ...", what follows "for" is the method.
+_FRAMEWORK_FOR = re.compile(
+    r"\b(?:Framework|Method|Approach|Strategy) for(?= \S+ (?:Learning|Training|Tuning|Augmentation|Distillation)\b)"
+)
+_REACH = 6  # words from a connective, beyond which a sentence has often moved on
 _WORD = re.compile(r"[^\W_]{4,}")
 
 
-def _roles(text: str, is_operation: bool) -> Iterator[tuple[Occurrence, str]]:
-    """Each method in a phrase, with the kind of connective that governs it: "head" before the first."""
-    connectives = list(_CONNECTIVE.finditer(text))
+def _roles(text: str, is_operation: bool) -> Iterator[tuple[Occurrence, str, int]]:
+    """Each method in a phrase, the kind of connective before it ("head" for none), and the words since that."""
     occurrences = list(method_lexicon().find(text))
+    connectives = [
+        word
+        for word in (_CONNECTIVE.finditer(text) if occurrences else ())
+        if not any(found.start <= word.start() < found.end for found in occurrences)
+        and not (is_operation and word["purpose"] and word[0].lower() not in _PURPOSE_IN_AN_OPERATION)
+    ]
     for found in occurrences:
         if _DENIED_BEFORE.search(text[: found.start]) or _DENIED_AFTER.match(text, found.end):
             continue
-        role = "head"
+        role, since, is_closed = "head", 0, False
         for word in connectives:
-            if word.end() > found.start or any(o.start <= word.start() < o.end for o in occurrences):
-                continue
-            if word["purpose"] and is_operation and word[0].lower() not in _PURPOSE_IN_AN_OPERATION:
-                continue
-            if role == "excluded" and not text[: word.start()].lower().count("replac"):
-                continue
-            role = word.lastgroup or role
-        yield found, role
+            if word.end() <= found.start and not is_closed:
+                role, since = word.lastgroup or role, word.end()
+                # Only "replacing X with Y" goes on to what is used.
+                is_closed = role == "excluded" and not word[0].lower().startswith("replac")
+        yield found, role, len(text[since : found.start].split())
 
 
-def _used_in(text: str, *, is_operation: bool = False, broad: bool = True) -> list[str]:
-    """The methods that a phrase names as what is done, or how. `broad` admits common ones in its head."""
+def _used_in(text: str, *, is_operation: bool = False, is_loose: bool = False) -> list[str]:
+    """The methods that a phrase names as what is done, or how.
+
+    In a loose phrase, a title or the rest of a sentence, models and broad methods count only as a means.
+    """
     used = []
-    for found, role in _roles(text, is_operation):
+    for found, role, distance in _roles(text, is_operation):
         is_means = role == "means" or (role == "head" and _AS_A_MEANS.match(text, found.end))
         is_plain = not is_broad_method(found.name) and method_kind(found.name) is MethodKind.TECHNIQUE
-        if is_means or (role == "head" and (broad or is_plain)):
+        is_near = not is_loose or distance <= (_REACH if is_plain else _REACH // 2)
+        if is_near and (is_means or (role == "head" and (is_plain or not is_loose))):
             used.append(found.name)
     return used
 
@@ -94,34 +116,41 @@ def _named_by(paper: Paper, phrase: str) -> list[str]:
     return names
 
 
-def _is_the_proposal(paper: Paper, operation: str, proposals: list[str]) -> bool:
+def _is_the_proposal(paper: Paper, operation: str, sentences: list[str]) -> bool:
     """Whether an operation is what the paper's title and its "we propose" are about."""
+    proposed = [each[found.end() :] for each in sentences if (found := _PROPOSING.search(each))]
     if is_pronoun_phrase(operation):
-        return bool(proposals) and not re.search(r"\b(?:existing|current|other|such)\b", operation)
-    if is_coined(operation) and method_named(operation):
-        return operation in paper.title
-    if operation.lower() in paper.title.lower() or any(operation in each for each in proposals[:1]):
+        return bool(proposed) and not re.search(r"\b(?:existing|current|other|such)\b", operation)
+    if is_coined(operation):
+        return operation in paper.title or any(operation in each for each in proposed)
+    if any(operation in each[: _LEAD + len(operation)] for each in proposed):
+        return True
+    if re.search(rf"\b(?:[Oo]ur|proposed) (?:\w+ )?{re.escape(operation)}", paper.abstract):
         return True
     words = set(_WORD.findall(operation.lower()))
-    return len(words) > 1 and 2 * len(words & set(_WORD.findall(paper.title.lower()))) > len(words)
+    shared = words & set(_WORD.findall(paper.title.lower()))
+    return len(words) > 1 and 2 * len(shared) > len(words) and " and " not in paper.title
 
 
 def _from_title(title: str) -> list[str]:
-    return [name for part in re.split(r"[:?!] ", title) for name in _used_in(part, broad=False)]
+    parts = re.split(r"[:?!] ", _FRAMEWORK_FOR.sub(":", title))
+    return [name for part in parts for name in _used_in(part, is_loose=True)]
 
 
 def _from_description(operation: str, sentences: list[str], is_proposal: bool) -> list[str]:
-    """The methods in the sentences that say how an operation works: "we propose X, which uses ..."."""
-    subject = re.escape(operation)
-    if is_proposal:
-        subject += r"|[Oo]ur (?:proposed )?(?:model|method|approach|framework|system)"
-    describing = re.compile(
-        rf"(?:^|, |\bpropose[sd]? |\bpresents? |\bintroduces? )(?:an? |the |novel |new )*(?:{subject})\b"
+    """The first methods in the sentences that say how an operation works: "we propose X, which uses ..."."""
+    openings = (
+        [re.compile(rf"{_BEFORE_A_SUBJECT}{re.escape(operation)}(?!\w)")]
+        if operation in "".join(sentences)
+        else []
     )
-    for sentence in sentences:
-        start = describing.search(sentence) or (is_proposal and _PROPOSING.search(sentence))
-        if start and (names := _used_in(sentence[start.end() :], broad=False)):
-            return names
+    if is_proposal:
+        openings += [_OUR_METHOD, _PROPOSING, _WE_USE]
+    for opening in openings:
+        for sentence in sentences:
+            start = opening.search(sentence)
+            if start and (names := _used_in(sentence[start.end() :], is_loose=True)):
+                return names[:2]
     return []
 
 
@@ -146,11 +175,12 @@ def link_methods(paper: Paper, claim: Claim) -> tuple[str, ...]:
     definition = claim.definition.text if claim.definition else find_definition(paper, operation)
     names += _used_in(definition or "")
     sentences = _SENTENCE_END.split(paper.abstract)
-    is_proposal = _is_the_proposal(paper, operation, list(filter(_PROPOSING.search, sentences)))
-    if is_proposal:
+    is_proposal = _is_the_proposal(paper, operation, sentences)
+    if is_proposal and (definition or all(map(is_broad_method, names))):
         names += _from_title(paper.title)
-    if all(map(is_broad_method, names)):
-        names += _from_description(operation, sentences, is_proposal)
+    if not names or (is_proposal and all(map(is_broad_method, names))):
+        describing = [each for each in sentences if not _REPORTING.search(each)]
+        names += _from_description(operation, describing, is_proposal)
     return _most_telling(names)
 
 
@@ -158,11 +188,8 @@ def link_baselines(paper: Paper, claim: Claim) -> tuple[str, ...]:
     """The methods that a claim's baseline names. "Fine-tuned BERT" is BERT, and "strong baselines" is none."""
     if claim.baseline is None:
         return ()
-    items = (
-        re.split(r",|\b(?:and|or)\b", claim.baseline.text)
-        if "without" not in claim.baseline.text
-        else [claim.baseline.text]
-    )
+    text = claim.baseline.text
+    items = [text] if "without" in text else re.split(r",| (?:and|or) ", text)
     linked: list[str] = []
     for item in items:
         names = _most_telling(_named_by(paper, item.strip()))

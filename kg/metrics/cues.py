@@ -18,11 +18,11 @@ _WORDS = {
     Cue.GOOD: "improv better best outperform surpass beat superior enhanc boost gain benefit help advanc "
     "advantag strengthen stronger optimiz faster fastest quicker cheaper speedup accelerat sota fix",
     Cue.BAD: "hurt harm degrad worse worsen worst damag deteriorat impair suffer underperform poorer "
-    "slower slowdown detrimental sacrific compromis penalty",
+    "slower slowdown detrimental sacrific compromis penalty lag behind inferior hamper hinder imped wan negatively",
     Cue.UP: "increas rais ris higher highest more greater larger bigger longer grow amplify amplifi doubl "
     "maximiz",
     Cue.DOWN: "reduc reduct lower lowest decreas drop dropp declin less fewer smaller shorter shorten cut "
-    "cutt shrink minimiz halv diminish narrow loss",
+    "cutt shrink minimiz halv diminish narrow loss fall fell",
     Cue.RELIEF: "mitigat alleviat sav avoid prevent eliminat remov combat curb suppress",
 }
 _PATTERNS = {cue: re.compile(f"(?:{'|'.join(words.split())}){_ENDING}") for cue, words in _WORDS.items()}

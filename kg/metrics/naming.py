@@ -2,8 +2,9 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 
+from kg.entities import MethodKind, method_kind, method_named
 from kg.metrics.catalogue import Aspect, Entry, Metric, catalogue
 from kg.records import Span
 from kg.text.spelling import plain_words, singular
@@ -16,6 +17,8 @@ _FILLERS = (
 )
 _NOISE = re.compile(rf"^(?:(?:{_FILLERS}|(?:{_CHANGES}) (?:in|of)) )+|(?: (?:{_UNITS}|{_CHANGES}))+$")
 _PREPOSITION = re.compile(r" (?:of|with|in|on|for|to|between|towards?|against|across|over|under) ")
+_GLUED_SCORE = re.compile(r"(?<=[Ff]1)0?\.[0-9]+|(?<=BLEU)(?=point|score)")  # "F10.3" is an F1 of 0.3
+_LONGEST_SPLIT = 5  # words
 _ABBREVIATION = re.compile(r"\(\s*[^\s()]+\s*\)")
 # After another score these only say how it is counted: "ROUGE-1 F1", "F1 accuracy".
 _YIELDING = {"F1", "accuracy"}
@@ -66,14 +69,33 @@ def _head(words: list[str]) -> Mention | None:
     return mentions[-1] if mentions else None
 
 
+def _is_a_model(effect: str) -> bool:
+    name = method_named(effect)
+    return name is not None and method_kind(name) is MethodKind.MODEL
+
+
 def _without_noise(words: list[str]) -> str:
     return _NOISE.sub("", " ".join(map(singular, words)))
+
+
+def _rejoined(words: list[str]) -> list[str]:
+    """Undo splits inside a known metric's name, as in "perfor-mance" and "M.A.E."."""
+    for start in range(len(words) - 1):
+        for end in range(min(len(words), start + _LONGEST_SPLIT), start + 1, -1):
+            if (joined := "".join(words[start:end])) in _one_word_names():
+                return [*words[:start], joined, *words[end:]]
+    return words
+
+
+@cache
+def _one_word_names() -> frozenset[str]:
+    return frozenset(entry.metric.name.lower() for entry in catalogue() if entry.metric.name.isalpha())
 
 
 @lru_cache(maxsize=50_000)
 def name_metric(effect: str) -> Metric:
     """An effect's metric. One that is not in the catalogue is named by its own words, tidied."""
-    words = plain_words(effect)
+    words = _rejoined(plain_words(_GLUED_SCORE.sub(" ", effect)))
     if len(words) > 1 and words[-1] == "loss":  # "accuracy loss" is a change, "training loss" a metric
         rest = name_metric(" ".join(words[:-1]))
         if rest.higher_is_better and rest.is_known:
@@ -81,7 +103,8 @@ def name_metric(effect: str) -> Metric:
     tidied = _without_noise(plain_words(_ABBREVIATION.sub(" ", effect)) or words)
     head = _head(words)
     if head is None:
-        if re.fullmatch(_UNITS, tidied):
+        # An effect that is only a unit, a number or a model's name says no more than "performance" does.
+        if re.fullmatch(rf"{_UNITS}|metrics|[0-9. ]+", tidied) or _is_a_model(effect):
             return name_metric("performance")
         return Metric(tidied or " ".join(effect.split()))
     if not head.entry.keeps_modifiers:

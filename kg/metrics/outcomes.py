@@ -1,48 +1,81 @@
 """Whether a claim is good news.
 
-`positive` covers both "went up" and "got better", and `negative` both "went down" and "got worse".
-Where higher is better the two agree. Elsewhere the trigger, or the words round the effect, decide.
+`positive` covers both "went up" and "got better", and `negative` both "went down" and "got worse", so the
+metric's polarity and the words round the effect decide. A harm needs words that state it: the direction alone
+gives `unknown`.
 """
 
 import re
 
 from kg.metrics.catalogue import Metric
+from kg.metrics.clauses import Clause
 from kg.metrics.cues import Cue, cue_of
+from kg.metrics.naming import find_metrics
 from kg.records import Claim, Direction, Outcome
 from kg.text.spelling import plain_words
 
-_CLAUSE_END = re.compile(r"[.;:!?](?:\s|$)|\b(?:while|whilst|but|whereas|although|without|despite)\b")
-_NEARBY_CHARACTERS = 120
 _WORDS_AFTER = 4
-_NEGATED = re.compile(
-    r"\b(?:no|not(?!\s+(?:only|just|merely)\b)|without|negligible|minimal|little)\b(?:\W+\w+){0,2}\W*$",
-    re.IGNORECASE,
-)
-_PRICE = re.compile(r"\bat (?:the|a|some) (?:\w+ )?(?:cost|price|expense) (?:of|in)(?: [^\s,;]+){0,3} $")
 _FITTING = {
     Direction.POSITIVE: {Cue.GOOD, Cue.UP, Cue.BAD, Cue.DOWN, Cue.RELIEF},
     Direction.NEGATIVE: {Cue.DOWN, Cue.RELIEF, Cue.BAD},
 }
+# Phrases whose words look like a change and are none.
+_NO_CHANGE = re.compile(
+    r"\b(?:worst[- ](?:case|group|class)|(?:lower|upper)[- ]bound|drop-in|(?:small|larg|long|high|low)e[rs]t?-\w+)"
+)
+_EFFICIENT = re.compile(r"\b(more|less)(?:[- ]\w+){0,2}?[- ](?:efficient|economical|friendly)(?:ly)?\b")
+_GAIN_NEXT = re.compile(r"(?: (?:scores?|points?))? (?:gain|improvement|boost|speed-?up|saving)s?\b")
+_GAIN_BEFORE = re.compile(
+    r"\b(?:improv(?:es?|ed|ing)|boost(?:s|ed|ing)?|better|(?:gain|improvement)s? (?:in|of|on))(?: the| its| [+\d.%]+)? $"
+)
+_DROP_NEXT = re.compile(r"(?: (?:scores?|points?))? (?:drop|loss|losse|degradation|decrease|decline|gap)s?\b")
+_DROP_BEFORE = r"(?:gap|drop|loss|degradation|decline)s? (?:in|of|on|to|between)\b"
+_LESSENED = r"\b(?:(?:reduct?|mitigat|alleviat|narrow|clos|minimi[sz]|avoid|prevent)(?:e|e?s|ed|ing|ion)?|less|smaller|fewer)"
+_LESSENED_DROP = re.compile(rf"{_LESSENED}(?: \w+){{0,2}} {_DROP_BEFORE}(?: [^\s,]+){{0,3}} $")
+_LESSENED_BEFORE = re.compile(rf"{_LESSENED}(?: (?!and\b)\w+){{0,2}} $")
+# Less of these is as often the aim as a harm: "reduces spurious correlation", "the attack's success rate".
+_TWO_SIDED = re.compile(
+    r"correlation|success|similarity|complexity|density|adversar|attack|token|probability"
+)
+_COST_WORDS = frozenset(
+    [
+        "additional",
+        "extra",
+        "overhead",
+        "added",
+        "adds",
+        "incurs",
+        "incurring",
+        "increment",
+        "high",
+        "introduce",
+        "introduces",
+        "induces",
+    ]
+)
 
 
 def _first_cue(words: list[str]) -> Cue | None:
     return next(filter(None, map(cue_of, words)), None)
 
 
-def _cue_beside(abstract: str, claim: Claim) -> Cue | None:
-    """The trigger's cue or, failing that, the nearest one in the effect's clause."""
-    effect, trigger = claim.effect, claim.trigger
-    outside = trigger and not effect.start <= trigger.start < effect.end
-    if trigger and outside and (cue := _first_cue(plain_words(trigger.text))):
+def _words(text: str) -> list[str]:
+    return plain_words(_NO_CHANGE.sub("", text))
+
+
+def _cue_beside(clause: Clause, direction: Direction) -> Cue | None:
+    """The trigger's cue or, failing that, the nearest one in the effect's clause that fits the direction."""
+    before, after = _words(clause.before), _words(clause.after)
+    if clause.trigger in _COST_WORDS or _COST_WORDS.intersection(before[-1:]):
+        return Cue.UP
+    if clause.trigger not in clause.effect and (cue := _first_cue(plain_words(clause.trigger))):
         return cue
-    before = _CLAUSE_END.split(abstract[max(0, effect.start - _NEARBY_CHARACTERS) : effect.start])[-1]
-    after = _CLAUSE_END.split(abstract[effect.end : effect.end + _NEARBY_CHARACTERS])[0]
     nearby = [
-        *enumerate(reversed(plain_words(before))),
-        *((2 * distance + 1, word) for distance, word in enumerate(plain_words(after)[:_WORDS_AFTER])),
+        *enumerate(reversed(before)),
+        *((2 * distance + 1, word) for distance, word in enumerate(after[:_WORDS_AFTER])),
     ]
     cues = (cue_of(word) for _, word in sorted(nearby))
-    return next((cue for cue in cues if cue in _FITTING.get(claim.direction, ())), None)
+    return next((cue for cue in cues if cue in _FITTING.get(direction, ())), None)
 
 
 def _outcome_of(cue: Cue | None, metric: Metric) -> Outcome:
@@ -57,38 +90,94 @@ def _outcome_of(cue: Cue | None, metric: Metric) -> Outcome:
 
 def _change_within(effect: str, metric: Metric) -> Cue | None:
     """The change that an effect's own words state, as in "error reduction" and "speedup"."""
-    words = " ".join(plain_words(effect))
-    words = re.sub(r"\bspeed(?:s|ing)? ups?\b", "speedup", words)
+    words = re.sub(r"\bspeed(?:s|ing)? ups?\b", "speedup", " ".join(_words(effect)))
     return _first_cue([word for word in words.split() if word not in plain_words(metric.name)])
 
 
-def _is_the_price(abstract: str, claim: Claim) -> bool:
-    """As in "better, at the cost of higher latency", where the trigger is often the gain's."""
-    start = max(0, claim.effect.start - _NEARBY_CHARACTERS)
-    price = _PRICE.search(abstract, start, claim.effect.start)
-    if not price or _NEGATED.search(abstract[start : price.start()]) or _NEGATED.search(price[0]):
-        return False
-    return not {Cue.GOOD, Cue.RELIEF} & set(map(cue_of, plain_words(price[0])))
+def _states_a_gain(clause: Clause) -> bool:
+    """Whether the words that touch the effect call it a gain, whatever its trigger and direction are."""
+    near = f"{clause.before[-45:]}{clause.effect}{clause.after[:12]}"
+    if (efficient := _EFFICIENT.search(near)) and " and " not in near[efficient.end() :].replace(
+        clause.after[:12], ""
+    ):
+        return efficient[1] == "more"
+    if _LESSENED_DROP.search(clause.before):
+        return True
+    if _DROP_NEXT.match(clause.after) or _DROP_NEXT.search(clause.effect):
+        return bool(_LESSENED_BEFORE.search(clause.before))
+    if _GAIN_NEXT.match(clause.after) or _GAIN_NEXT.search(clause.effect):
+        governing = _words(clause.before.rpartition(" and ")[2])[-3:]  # "diminishes the efficiency gain"
+        return not {Cue.DOWN, Cue.BAD} & set(map(cue_of, governing))
+    return bool(_GAIN_BEFORE.search(_NO_CHANGE.sub("", clause.before).rstrip() + " "))
+
+
+def _is_doubtful_harm(clause: Clause, metric: Metric) -> bool:
+    """Whether a rise or fall may be the aim, or belong to another metric, as in "reduces bias and stability"."""
+    if _TWO_SIDED.search(clause.effect) or clause.trigger in ("smaller", "shorter", "fewer", "efficient"):
+        return True
+    _, trigger, between = clause.before.rpartition(clause.trigger or "\0")
+    others = find_metrics(plain_words(between)) if trigger else []
+    return any(each.metric.higher_is_better is (not metric.higher_is_better) for each in others)
+
+
+def _movement(clause: Clause, direction: Direction, metric: Metric) -> Outcome:
+    """The outcome by the words of change alone."""
+    if (efficient := _EFFICIENT.search(clause.before[-6:] + clause.effect + clause.after[:12])) and efficient[
+        1
+    ] == "less":
+        return Outcome.WORSE
+    within = _outcome_of(_change_within(clause.effect, metric), metric)
+    if within is not Outcome.UNKNOWN:
+        return within
+    if direction is Direction.OTHER:
+        return Outcome.UNKNOWN
+    cue = _cue_beside(clause, direction)
+    if direction is Direction.POSITIVE and (metric.higher_is_better or cue is None):
+        # With no word for a rise, `positive` is praise, as in "a new state of the art in perplexity".
+        return Outcome.BETTER
+    if cue not in _FITTING[direction]:
+        return Outcome.BETTER if metric.higher_is_better is False else Outcome.UNKNOWN
+    if metric.higher_is_better and cue is Cue.RELIEF:
+        return Outcome.UNKNOWN
+    outcome = _outcome_of(cue, metric)
+    is_doubtful = outcome is Outcome.WORSE and cue is not Cue.BAD and _is_doubtful_harm(clause, metric)
+    return Outcome.UNKNOWN if is_doubtful else outcome
+
+
+def _by_rule(clause: Clause, claim: Claim, metric: Metric) -> Outcome:
+    moved = _movement(clause, claim.direction, metric)
+    is_measured_harm = moved is Outcome.WORSE and claim.amount  # "a minimal drop of 2.8%"
+    if clause.denies_harm() and not is_measured_harm:
+        # "No increase" spares latency, but denies a gain in accuracy.
+        denies_a_rise = metric.higher_is_better and re.search(r"\bincreas\w+(?: \S+){0,3} $", clause.before)
+        return Outcome.UNKNOWN if denies_a_rise else Outcome.PRESERVED
+    if clause.is_denied():
+        is_harm = moved is Outcome.WORSE or clause.price()
+        return Outcome.PRESERVED if is_harm and "whether" not in clause.before else Outcome.UNKNOWN
+    if _states_a_gain(clause) and not clause.says_level():
+        return Outcome.BETTER
+    if price := clause.price():
+        return (
+            Outcome.UNKNOWN
+            if {Cue.GOOD, Cue.RELIEF} & set(map(cue_of, plain_words(price)))
+            else Outcome.WORSE
+        )
+    if claim.direction is Direction.OTHER and moved is Outcome.UNKNOWN:
+        keeps_a_share = metric.higher_is_better and clause.keeps_a_share()
+        is_level = clause.has_level_trigger() or clause.says_level() or keeps_a_share
+    else:
+        is_level = moved is not Outcome.WORSE and clause.says_only_level()
+    return Outcome.PRESERVED if is_level else moved
 
 
 def read_outcome(abstract: str, claim: Claim, metric: Metric) -> Outcome:
-    if claim.stated_outcome:
+    """The stated outcome where there is one, unless it is a harm that the words contradict."""
+    if claim.stated_outcome not in (None, Outcome.WORSE):
         return claim.stated_outcome
-    if _is_the_price(abstract, claim):
-        return Outcome.WORSE
-    within = _outcome_of(_change_within(claim.effect.text, metric), metric)
-    if within is not Outcome.UNKNOWN:
-        if _NEGATED.search(abstract[max(0, claim.effect.start - _NEARBY_CHARACTERS) : claim.effect.start]):
-            return Outcome.UNKNOWN
-        lessened = within is Outcome.WORSE and _cue_beside(abstract, claim) in (Cue.DOWN, Cue.RELIEF)
-        return Outcome.BETTER if lessened else within
-    if claim.direction is Direction.OTHER:
-        return Outcome.UNKNOWN
-    rose = claim.direction is Direction.POSITIVE
-    if metric.higher_is_better:
-        return Outcome.BETTER if rose else Outcome.WORSE
-    cue = _cue_beside(abstract, claim)
-    if cue not in _FITTING[claim.direction]:
-        # With no word for a rise, `positive` is praise, as in "a new state of the art in perplexity".
-        cue = Cue.GOOD if rose else Cue.DOWN
-    return _outcome_of(cue, metric)
+    clause = Clause.of(abstract, claim)
+    if claim.stated_outcome is None:
+        return _by_rule(clause, claim, metric)
+    denied = clause.denies_harm() and not re.search(
+        r"\b(?:minimal|little|negligibl)", clause.before + clause.after
+    )
+    return Outcome.UNKNOWN if denied or (_states_a_gain(clause) and not clause.price()) else Outcome.WORSE

@@ -27,11 +27,15 @@ _DEFINITIONS = [
     )
 ]
 _PRAISE = re.compile(
-    r"\b(?:novel|new|simple(?:,| yet| but| and)? effective|simple|effective),? (?!and |yet )"
+    r"\b(?:novel|new|simple(?:,| yet| but| and)? effective|(?<!ly )simple|effective),? (?!and |yet |but |while )"
 )
 _CLAUSE = re.compile(
     r", (?:(?:which|where|and|to|in|with|while|that|by|we)\b|\(\d\))|,? and (?:show|demonstrate|evaluate)\b"
+    rf"|,? {_NAMING}(?: as)?(?: the)?(?: {_QUOTE}NAME|\W*$)| (?:i|1)$"
 )
+_OWN_NAME_FIRST = re.compile(rf"^{_QUOTE}NAME{_QUOTE}[\s,:]+(?:is )?(?P<verb>(?=[a-z]+[^s\W]s\b))?")
+_LONGEST_ACRONYM = 8  # letters
+_SENTENCE_END = re.compile(r"(?<=[.?!])\s+|(?<=[a-z]{2}\.)(?=[A-Z][a-z])")
 
 
 def is_coined(operation: str) -> bool:
@@ -43,14 +47,26 @@ def is_coined(operation: str) -> bool:
 
 
 def _shortened(phrase: str) -> str:
-    phrase = _CLAUSE.split(phrase)[0]
+    phrase = _CLAUSE.split(phrase.strip())[0]
+    phrase = _OWN_NAME_FIRST.sub(lambda own: "" if own["verb"] is None else "that ", phrase)
+    phrase = phrase.removesuffix(" NAME")
     plain = _PRAISE.sub("", re.sub(r"^(?:an?|the) ", "", phrase.strip()))
     words = re.sub(r"^(?:which|that) ", "method that ", plain).split()
     cut = len(words) > _LONGEST_DEFINITION
     words = words[:_LONGEST_DEFINITION]
-    while cut and words and words[-1] in STOP_WORDS:
+    while words and words[-1] in STOP_WORDS:
         words.pop()
     return " ".join(words).strip(" ,–—-") + (" …" if cut else "")
+
+
+def _spelt_out(name: str, text: str) -> str | None:
+    """The capitalised words whose initials are an acronym, as "Tail-to-Tail" is for "TtT"."""
+    if not (name.isalpha() and 2 < len(name) <= _LONGEST_ACRONYM and name[1:] != name[1:].lower()):
+        return None
+    words = list(re.finditer(r"[^\W\d_]+", text))
+    initials = "".join(word[0][0] for word in words)
+    start = initials.find(name)
+    return text[words[start].start() : words[start + len(name) - 1].end()] if start >= 0 else None
 
 
 def find_definition(paper: Paper, operation: str) -> str | None:
@@ -59,12 +75,13 @@ def find_definition(paper: Paper, operation: str) -> str | None:
         return None
     name = _KIND.sub("", operation)
     marked = re.sub(rf"(?<!\w){re.escape(name)}(?=s?\b|\W|$)", "NAME", paper.abstract)
-    sentences = [sentence[:1000] for sentence in re.split(r"(?<=[.?!])\s+", marked) if "NAME" in sentence]
+    sentences = [sentence[:1000] for sentence in _SENTENCE_END.split(marked) if "NAME" in sentence]
     matches = (pattern.search(sentence) for pattern in _DEFINITIONS for sentence in sentences)
     phrases = [_shortened(match["phrase"]).replace("NAME", name) for match in matches if match]
     lead, colon, subtitle = paper.title.partition(": ")
     if colon and lead.casefold() == name.casefold():
-        phrases.append(subtitle)
+        phrases.append(re.sub(r"^(?:An?|The) ", "", subtitle))
+    phrases += filter(None, (_spelt_out(name, text) for text in (paper.title, paper.abstract)))
     phrases = [phrase for phrase in phrases if " " in phrase and not is_pronoun_phrase(phrase)]
     # "Two-stage framework" will do only if there is nothing fuller.
     return next((phrase for phrase in phrases if len(phrase.split()) > 2), phrases[0] if phrases else None)

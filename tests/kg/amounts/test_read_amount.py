@@ -75,7 +75,7 @@ def test_numbers_units_and_bounds(words, numbers, shape, unit, bound):
     [
         *("[a lot]", "[orders of magnitude]", "[3 out of 5]", "[2 4 points]", "[0,5]", "[2/3]", "[1e9]"),
         *("[from two hours to ten minutes]", "[2% and up to 9%]", "[1-2-3]", "[O(n^2)]", f"[{'9' * 400}]"),
-        *("[2].5", "1[2]", "[2]-3", "from [71] to 74"),
+        *("[2].5", "1[2]", "[2]-3"),
     ],
 )
 def test_what_is_not_plain_is_not_guessed(words):
