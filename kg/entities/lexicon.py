@@ -18,7 +18,7 @@ class Occurrence(NamedTuple):
 
 def _folded(text: str) -> str:
     """Lower case, with British and American spellings made equal. The result is only a lookup key."""
-    return text.lower().replace("is", "iz").replace("our", "or").replace("ll", "l")
+    return text.lower().replace("is", "iz").replace("our", "or").replace("elli", "eli").replace("elle", "ele")
 
 
 def key_of(text: str) -> str:

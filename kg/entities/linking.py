@@ -64,6 +64,7 @@ _FRAMEWORK_FOR = re.compile(
     r"\b(?:Framework|Method|Approach|Strategy) for(?= \S+ (?:Learning|Training|Tuning|Augmentation|Distillation)\b)"
 )
 _REACH = 6  # words from a connective, beyond which a sentence has often moved on
+_BY_MEANS = re.compile(r" (?:via|with|using|through|by) ", re.IGNORECASE)
 _WORD = re.compile(r"[^\W_]{4,}")
 
 
@@ -173,7 +174,9 @@ def link_methods(paper: Paper, claim: Claim) -> tuple[str, ...]:
     if is_coined(operation):
         names += filter(None, map(method_named, _INSIDE_A_NAME.findall(operation)))
     definition = claim.definition.text if claim.definition else find_definition(paper, operation)
-    names += _used_in(definition or "")
+    if definition:
+        # A subtitle such as "Faster Retrieval via Pruning" starts with the task.
+        names += _used_in(definition, is_loose=definition in paper.title and bool(_BY_MEANS.search(definition)))
     sentences = _SENTENCE_END.split(paper.abstract)
     is_proposal = _is_the_proposal(paper, operation, sentences)
     if is_proposal and (definition or all(map(is_broad_method, names))):

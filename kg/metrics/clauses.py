@@ -47,7 +47,7 @@ _HARM_NEXT = re.compile(
 _NO_HARM_AFTER = re.compile(rf"(?: [^\s,;]+){{0,3}}? (?:{_NONE})(?! only)(?: \w+ly)? {_HARM}(?: by\b|,|\s*$)")
 _DENIAL = re.compile(
     r"\b(?:(?:not(?! only| just| merely| \w+ly,)|cannot|never|no longer|fail(?:s|ed)? to|unable to)|\w+n['’]t)"
-    r"(?: (?!and\b|can\b)[^\s,;]+){0,4} $|\bno(?: \w+){0,2} $"
+    r"(?: (?!and\b|can\b)[^\s,;]+){0,4} $|\bno(?: (?!and\b)\w+){0,2} $"
     r"|\b(?:no (?:\w+ )?evidence|whether|neither(?! requir| need)|none of)\b(?:(?!\band\b)[^,;])*$"
 )
 _PRICE = re.compile(
