@@ -126,10 +126,10 @@ def test_the_nested_dump_is_read_gzipped(tmp_path):
 @pytest.mark.parametrize(
     ("content", "complaint"),
     [
-        (b'{"name": "A"}\n{"title": "B"}\n', "record 2 lacks 'task'"),
+        (b'{"name": "A"}\n{"title": "B"}\n', "line 2 lacks 'task'"),
         (b'[{"task": "A"}, {"task"', "record 2 can't be used"),
-        (b'{"name": 5}', "record 1 can't be used"),
-        (b"\xff\xfe\x00junk", "record 1 can't be used"),
+        (b'{"name": 5}', "line 1 can't be used"),
+        (b"\xff\xfe\x00junk", "not UTF-16"),
         (gzip.compress(b'[{"task": "A"}]')[:-12], "cut short"),
     ],
 )

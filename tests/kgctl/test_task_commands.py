@@ -116,7 +116,7 @@ def test_training_on_ones_own_labels_resumes_to_the_same_weights(tmp_path, monke
         ("train tasks --output out --data .", "holds no Papers With Code papers"),
         (
             "train tasks --output out --labels bad.jsonl",
-            "bad.jsonl, record 1 can't be used: its tasks are not a list",
+            "bad.jsonl, line 1 can't be used: its tasks are not a list",
         ),
         ("eval tasks --data absent", "There is no folder absent"),
         ("eval tasks", "no paper with a task label"),
