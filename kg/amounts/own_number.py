@@ -17,7 +17,8 @@ _VERSUS = r"(?:vs\.?|v\.s\.?|versus|against|(?:as |when )?compared (?:to|with))"
 _AFTER_VERSUS = re.compile(rf"\d\S*(?: \S+){{0,2}}?,? \(?{_VERSUS} (?:only |just |the )?(?:\S+['’]s )?$")
 _BEFORE_VERSUS = re.compile(rf"%?(?: [^\s\d]+){{0,2}}?,? \(?{_VERSUS} (?:only |just )?\.?\d")
 _OTHERS_SCORE = re.compile(
-    r"\b(?:baselines?|previous (?:best|state[- ]of[- ]the[- ]art|sota))(?:['’]s?(?: \S+ of)?|(?: (?:score|result|accuracy|f1))? of) $",
+    r"\b(?:baselines?|previous (?:best|state[- ]of[- ]the[- ]art|sota))(?:['’]s?(?: \S+ of)?|(?: (?:score"
+    r"|result|accuracy|f1))? of) $",
     re.IGNORECASE,
 )
 _SCORE_OF_THE_BASELINE = re.compile(

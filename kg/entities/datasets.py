@@ -14,7 +14,8 @@ _YEARS = re.compile(
 _LANGUAGE_PAIR = r"[A-Za-z]{2,10}(?:-to-|[-–→↔]|->)[A-Za-z]{2,10}"
 _LANGUAGES_BEFORE_A_YEAR = re.compile(rf"\b(WMT|IWSLT) {_LANGUAGE_PAIR} (?={_YEAR})")
 _FILLER = re.compile(
-    rf"\b(?:the|data ?sets?|benchmarks?|corpus|(?:test|dev|development|validation) sets?|tasks?|v?[0-9]\.[0-9])\b"
+    rf"\b(?:the|data ?sets?|benchmarks?|corpus|(?:test|dev|development|validation) sets?|tasks?"
+    rf"|v?[0-9]\.[0-9])\b"
     rf"|(?<=[0-9]) {_LANGUAGE_PAIR}",
     re.IGNORECASE,
 )
@@ -25,14 +26,7 @@ _SUFFIX = re.compile(r"-(?!(?i:test|dev|val|hard|easy|[a-z]{2}-[a-z]{2}\b))[A-Z]
 
 @cache
 def _lexicon() -> Lexicon:
-    lines = (line.partition(": ") for line in _FILE.read_text(encoding="utf-8").splitlines())
-    return Lexicon(
-        (wording, name.lstrip("=^"))
-        for name, _, aliases in lines
-        if not name.startswith("#")
-        for wording in (name, *aliases.split(", "))
-        if wording
-    )
+    return Lexicon.read(_FILE)
 
 
 def _with_years_spelt_out(text: str) -> str:

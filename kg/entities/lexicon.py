@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 # Letters and digits are separate tokens, so that "GPT4", "GPT-4" and "GPT 4" have one key.
@@ -29,8 +30,8 @@ def key_of(text: str) -> str:
 class Lexicon:
     """Maps wordings to names.
 
-    A wording that starts with `=` matches running text only in its own letter case or in capitals. One that starts
-    with `^` matches only a whole phrase. The empty name marks wordings that hide the shorter ones inside them.
+    A wording that starts with `=` matches running text only in its own letter case or in capitals, and one
+    that starts with `^` matches only a whole phrase. Wordings of the empty name hide shorter ones in them.
     """
 
     def __init__(self, wordings: Iterable[tuple[str, str]]) -> None:
@@ -43,6 +44,18 @@ class Lexicon:
             if wording.endswith("s") and " " in wording:
                 self._names.setdefault(key_of(wording[:-1]), (name, wording[:-1]))
         self._keys = sorted(self._names)
+
+    @classmethod
+    def read(cls, file: Path) -> "Lexicon":
+        """From a file whose lines are `NAME[: wording, wording]`."""
+        lines = (line.partition(": ") for line in file.read_text(encoding="utf-8").splitlines())
+        return cls(
+            (wording, name.lstrip("=^"))
+            for name, _, aliases in lines
+            if not name.startswith("#")
+            for wording in (name, *aliases.split(", "))
+            if wording
+        )
 
     def named(self, phrase: str) -> str | None:
         """The name that the whole phrase is a wording of, in any letter case."""

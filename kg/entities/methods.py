@@ -62,6 +62,11 @@ def method_lexicon() -> Lexicon:
     return _catalogue()[1]
 
 
+@cache
+def hint_lexicon() -> Lexicon:
+    return Lexicon.read(_FILE.with_name("hints.txt"))
+
+
 def _method(name: str) -> _Method:
     """A name from another version's catalogue is a technique without relatives."""
     return _catalogue()[0].get(name) or _Method(MethodKind.TECHNIQUE, (), (name,), False)

@@ -11,20 +11,21 @@ _CLAUSE_END = re.compile(
 )
 _LINK = r"in|on|of|to|for|with|by|at|over|than|and|or|that|which|as|is|are|from|baselines?|methods|models|systems|track"
 _MODIFIER = rf"(?:(?!(?:{_LINK})\b|\w+(?:ing|es)\b)[^\s,;]+ )"
-_LISTED = (
-    r"(?:(?:[^\s,;]+ ){0,2}[^\s,;]+(?:, |,? (?:and|or|nor) )){0,3}"  # earlier items of a list of effects
-)
+_LISTED = r"(?:(?:[^\s,;]+ ){0,2}[^\s,;]+(?:, |,? (?:and|or|nor) )){0,3}"  # a list's earlier items
 _UP_TO_THE_EFFECT = rf"{_LISTED}{_MODIFIER}{{0,3}}[“\"]?$"
 
 _LEVEL = r"comparabl[ey]|competitive(?:ly)?|similar|(?:on[- ]|up to )(?:a )?par|equivalent|identical|commensurate|equal"
 _KEEP = r"(?:maintain|preserv|retain|keep|(?<!exact )(?<!the )match|rival|sustain)(?:e|e?s|ed|ing)?|kept"
 _LEVEL_BEFORE = re.compile(
-    rf"(?<![\w-])(?:(?:{_LEVEL}|the same|lossless|(?:near|close[- ]to)[- ](?:state-of-the-art|sota|human|optimal|oracle))(?: (?:or|and|to|if not)(?: even)? (?:better|higher|superior|improved))?"
+    rf"(?<![\w-])(?:(?:{_LEVEL}|the same|lossless|(?:near|close[- ]to)[- ](?:state-of-the-art|sota|human"
+    rf"|optimal|oracle))(?: (?:or|and|to|if not)(?: even)? (?:better|higher|superior|improved))?"
     rf"(?: levels? of| with| to)?|(?:{_KEEP})(?: or \w+)?(?:(?: \S+){{1,3}} of)?) {_UP_TO_THE_EFFECT}"
 )
 _LEVEL_AFTER = re.compile(
-    rf"(?: (?!(?:with|using|at|and|on|in|over|than|to)\b)[^\s,;]+){{0,4}},? (?:(?:{_LEVEL})(?: or \w+)?(?: (?:to|with)\b|,|\s*$)"
-    rf"|close to|unchanged|unaffected|intact|(?:is|are|was) (?:\w+ly )?(?:maintained|preserved|retained)|remain\w* (?:stable|the same))"
+    rf"(?: (?!(?:with|using|at|and|on|in|over|than|to)\b)[^\s,;]+){{0,4}},? (?:(?:{_LEVEL})(?: or \w+)?(?: "
+    rf"(?:to|with)\b|,|\s*$)"
+    rf"|close to|unchanged|unaffected|intact|(?:is|are|was) (?:\w+ly )?(?:maintained|preserved|retained)"
+    rf"|remain\w* (?:stable|the same))"
 )
 _SHARE_BEFORE = re.compile(r"(?<![\d.])(?:[89]\d|10[0-4])(?:\.\d+)? ?% of (?:\S+ ){0,4}$")
 _LEVEL_TRIGGER = re.compile(
@@ -34,11 +35,14 @@ _LEVEL_TRIGGER = re.compile(
 _OR_BETTER = re.compile(r"\b(?:or|better|higher|superior|improv\w+|boost\w*|outperform\w*|surpass\w*)\b")
 _NONE = r"no|not|\w+n['’]t|without|negligibl[ey]|minimal(?:ly)?|(?<!as )little|barely|hardly|zero|never|neither|nor|insignificant"
 _HARM = (
-    r"(?:los[seit]|drop|degrad|deteriorat|decreas|declin|reduc|sacrific|compromis|hurt|harm|damag|impair|affect"
-    r"|impact|imped|increas|cost|expense|overhead|penalt|chang|differen|effect|worsen|additional|extra|add|incur|increment|alter)\w*"
+    r"(?:los[seit]|drop|degrad|deteriorat|decreas|declin|reduc|sacrific|compromis|hurt|harm|damag|impair"
+    r"|affect"
+    r"|impact|imped|increas|cost|expense|overhead|penalt|chang|differen|effect|worsen|additional|extra|add"
+    r"|incur|increment|alter)\w*"
 )
 _NO_HARM_BEFORE = re.compile(
-    rf"(?<![\w-])(?:{_NONE})(?! only| just| merely)(?: (?!and\b|achiev|improv|while)[^\s,;]+){{0,5}}? {_HARM}(?: (?:in terms of|in|on|of|to))? {_UP_TO_THE_EFFECT}"
+    rf"(?<![\w-])(?:{_NONE})(?! only| just| merely)(?: (?!and\b|achiev|improv"
+    rf"|while)[^\s,;]+){{0,5}}? {_HARM}(?: (?:in terms of|in|on|of|to))? {_UP_TO_THE_EFFECT}"
 )
 _NONE_BEFORE = re.compile(rf"(?<![\w-])(?:{_NONE})(?! only| just| merely)(?: [^\s,;]+){{0,3}} $")
 _HARM_NEXT = re.compile(
@@ -46,7 +50,8 @@ _HARM_NEXT = re.compile(
 )
 _NO_HARM_AFTER = re.compile(rf"(?: [^\s,;]+){{0,3}}? (?:{_NONE})(?! only)(?: \w+ly)? {_HARM}(?: by\b|,|\s*$)")
 _DENIAL = re.compile(
-    r"\b(?:(?:not(?! only| just| merely| \w+ly,)|cannot|never|no longer|fail(?:s|ed)? to|unable to)|\w+n['’]t)"
+    r"\b(?:(?:not(?! only| just| merely| \w+ly,)|cannot|never|no longer|fail(?:s|ed)? to|unable to)"
+    r"|\w+n['’]t)"
     r"(?: (?!and\b|can\b)[^\s,;]+){0,4} $|\bno(?: (?!and\b)\w+){0,2} $"
     r"|\b(?:no (?:\w+ )?evidence|whether|neither(?! requir| need)|none of)\b(?:(?!\band\b)[^,;])*$"
 )
@@ -91,7 +96,7 @@ class Clause:
         return bool(_LEVEL_BEFORE.search(self.before) or _LEVEL_AFTER.match(self.after))
 
     def says_only_level(self) -> bool:
-        """As `says_level`, but not "comparable or better accuracy", and only by words just before the effect."""
+        """As `says_level`, by words before the effect, and not "comparable or better accuracy"."""
         found = _LEVEL_BEFORE.search(self.before)
         return bool(found and not _OR_BETTER.search(self.before[max(0, found.start() - 25) :]))
 

@@ -18,7 +18,8 @@ _WORDS = {
     Cue.GOOD: "improv better best outperform surpass beat superior enhanc boost gain benefit help advanc "
     "advantag strengthen stronger optimiz faster fastest quicker cheaper speedup accelerat sota fix",
     Cue.BAD: "hurt harm degrad worse worsen worst damag deteriorat impair suffer underperform poorer "
-    "slower slowdown detrimental sacrific compromis penalty lag behind inferior hamper hinder imped wan negatively",
+    "slower slowdown detrimental sacrific compromis penalty lag behind inferior hamper hinder "
+    "imped wan negatively",
     Cue.UP: "increas rais ris higher highest more greater larger bigger longer grow amplify amplifi doubl "
     "maximiz",
     Cue.DOWN: "reduc reduct lower lowest decreas drop dropp declin less fewer smaller shorter shorten cut "

@@ -21,12 +21,14 @@ _FITTING = {
 }
 # Phrases whose words look like a change and are none.
 _NO_CHANGE = re.compile(
-    r"\b(?:worst[- ](?:case|group|class)|(?:lower|upper)[- ]bound|drop-in|(?:small|larg|long|high|low)e[rs]t?-\w+)"
+    r"\b(?:worst[- ](?:case|group|class)|(?:lower|upper)[- ]bound|drop-in|(?:small|larg|long|high"
+    r"|low)e[rs]t?-\w+)"
 )
 _EFFICIENT = re.compile(r"\b(more|less)(?:[- ]\w+){0,2}?[- ](?:efficient|economical|friendly)(?:ly)?\b")
 _GAIN_NEXT = re.compile(r"(?: (?:scores?|points?))? (?:gain|improvement|boost|speed-?up|saving)s?\b")
 _GAIN_BEFORE = re.compile(
-    r"\b(?:improv(?:es?|ed|ing)|boost(?:s|ed|ing)?|better|(?:gain|improvement)s? (?:in|of|on))(?: the| its| [+\d.%]+)? $"
+    r"\b(?:improv(?:es?|ed|ing)|boost(?:s|ed|ing)?|better|(?:gain|improvement)s? (?:in|of|on))(?: the| its"
+    r"| [+\d.%]+)? $"
 )
 _DROP_NEXT = re.compile(r"(?: (?:scores?|points?))? (?:drop|loss|losse|degradation|decrease|decline|gap)s?\b")
 _DROP_BEFORE = r"(?:gap|drop|loss|degradation|decline)s? (?:in|of|on|to|between)\b"
@@ -112,7 +114,7 @@ def _states_a_gain(clause: Clause) -> bool:
 
 
 def _is_doubtful_harm(clause: Clause, metric: Metric) -> bool:
-    """Whether a rise or fall may be the aim, or belong to another metric, as in "reduces bias and stability"."""
+    """Whether a move may be the aim, or another metric's, as in "reduces bias and stability"."""
     if _TWO_SIDED.search(clause.effect) or clause.trigger in ("smaller", "shorter", "fewer", "efficient"):
         return True
     _, trigger, between = clause.before.rpartition(clause.trigger or "\0")

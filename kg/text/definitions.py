@@ -27,7 +27,8 @@ _DEFINITIONS = [
     )
 ]
 _PRAISE = re.compile(
-    r"\b(?:novel|new|simple(?:,| yet| but| and)? effective|(?<!ly )simple|effective),? (?!and |yet |but |while )"
+    r"\b(?:novel|new|simple(?:,| yet| but| and)? effective|(?<!ly )simple|effective),? (?!and |yet |but "
+    r"|while )"
 )
 _CLAUSE = re.compile(
     r", (?:(?:which|where|and|to|in|with|while|that|by|we)\b|\(\d\))|,? and (?:show|demonstrate|evaluate)\b"
