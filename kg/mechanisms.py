@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import fields
 
 from kg.entities import datasets_in
-from kg.entities.linking import link_baselines, link_methods
 from kg.metrics import read_effect
 from kg.records import Claim, Direction, Mechanism, Paper, text_hash
 
@@ -30,6 +29,9 @@ def deduplicate(claims: Iterable[Claim]) -> list[Claim]:
 
 
 def to_mechanisms(paper: Paper, claims: Iterable[Claim]) -> tuple[Mechanism, ...]:
+    # Slow to compile, and a question needs none of it.
+    from kg.entities.linking import link_baselines, link_methods
+
     mechanisms = []
     for claim in deduplicate(claims):
         metric, outcome = read_effect(paper.abstract, claim)

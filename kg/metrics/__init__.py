@@ -2,16 +2,17 @@
 
 from kg.metrics.catalogue import Aspect, Metric
 from kg.metrics.naming import name_in_context, name_metric
-from kg.metrics.outcomes import read_outcome
 from kg.records import Claim, Outcome
 
 __all__ = ["NAMING_VERSION", "Aspect", "Metric", "name_metric", "read_effect"]
 
 # Raise this whenever metrics, outcomes or links to entities change: stores then derive theirs again.
-NAMING_VERSION = "6"
+NAMING_VERSION = "7"
 
 
 def read_effect(abstract: str, claim: Claim) -> tuple[str, Outcome]:
     """The canonical metric of a claim's effect, and whether the claim is good news for it."""
+    from kg.metrics.outcomes import read_outcome  # slow to compile, and a question needs none of it
+
     metric = name_in_context(abstract, claim.effect)
     return metric.name, read_outcome(abstract, claim, metric)

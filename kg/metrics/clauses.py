@@ -9,12 +9,18 @@ _REACH = 160  # characters on each side
 _CLAUSE_END = re.compile(
     r"[.;:!?](?:\s|$)|\b(?:while|whilst|but|whereas|although|though|despite|yet)\b|(?=\bwithout\b)"
 )
-_LINK = r"in|on|of|to|for|with|by|at|over|than|and|or|that|which|as|is|are|from|baselines?|methods|models|systems|track"
+_LINK = (
+    r"in|on|of|to|for|with|by|at|over|than|and|or|that|which|as|is|are|from|baselines?|methods"
+    r"|models|systems|track"
+)
 _MODIFIER = rf"(?:(?!(?:{_LINK})\b|\w+(?:ing|es)\b)[^\s,;]+ )"
 _LISTED = r"(?:(?:[^\s,;]+ ){0,2}[^\s,;]+(?:, |,? (?:and|or|nor) )){0,3}"  # a list's earlier items
 _UP_TO_THE_EFFECT = rf"{_LISTED}{_MODIFIER}{{0,3}}[“\"]?$"
 
-_LEVEL = r"comparabl[ey]|competitive(?:ly)?|similar|(?:on[- ]|up to )(?:a )?par|equivalent|identical|commensurate|equal"
+_LEVEL = (
+    r"comparabl[ey]|competitive(?:ly)?|similar|(?:on[- ]|up to )(?:a )?par|equivalent|identical"
+    r"|commensurate|equal"
+)
 _KEEP = r"(?:maintain|preserv|retain|keep|(?<!exact )(?<!the )match|rival|sustain)(?:e|e?s|ed|ing)?|kept"
 _LEVEL_BEFORE = re.compile(
     rf"(?<![\w-])(?:(?:{_LEVEL}|the same|lossless|(?:near|close[- ]to)[- ](?:state-of-the-art|sota|human"
@@ -33,7 +39,10 @@ _LEVEL_TRIGGER = re.compile(
 )
 
 _OR_BETTER = re.compile(r"\b(?:or|better|higher|superior|improv\w+|boost\w*|outperform\w*|surpass\w*)\b")
-_NONE = r"no|not|\w+n['’]t|without|negligibl[ey]|minimal(?:ly)?|(?<!as )little|barely|hardly|zero|never|neither|nor|insignificant"
+_NONE = (
+    r"no|not|\w+n['’]t|without|negligibl[ey]|minimal(?:ly)?|(?<!as )little|barely|hardly|zero|never"
+    r"|neither|nor|insignificant"
+)
 _HARM = (
     r"(?:los[seit]|drop|degrad|deteriorat|decreas|declin|reduc|sacrific|compromis|hurt|harm|damag|impair"
     r"|affect"

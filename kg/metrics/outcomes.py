@@ -32,7 +32,10 @@ _GAIN_BEFORE = re.compile(
 )
 _DROP_NEXT = re.compile(r"(?: (?:scores?|points?))? (?:drop|loss|losse|degradation|decrease|decline|gap)s?\b")
 _DROP_BEFORE = r"(?:gap|drop|loss|degradation|decline)s? (?:in|of|on|to|between)\b"
-_LESSENED = r"\b(?:(?:reduct?|mitigat|alleviat|narrow|clos|minimi[sz]|avoid|prevent)(?:e|e?s|ed|ing|ion)?|less|smaller|fewer)"
+_LESSENED = (
+    r"\b(?:(?:reduct?|mitigat|alleviat|narrow|clos|minimi[sz]|avoid|prevent)(?:e|e?s|ed|ing|ion)?"
+    r"|less|smaller|fewer)"
+)
 _LESSENED_DROP = re.compile(rf"{_LESSENED}(?: \w+){{0,2}} {_DROP_BEFORE}(?: [^\s,]+){{0,3}} $")
 _LESSENED_BEFORE = re.compile(rf"{_LESSENED}(?: (?!and\b)\w+){{0,2}} $")
 # Less of these is as often the aim as a harm: "reduces spurious correlation", "the attack's success rate".
