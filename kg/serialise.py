@@ -1,4 +1,4 @@
-"""Records as JSON: the published form, and the compact form that stores and label files keep."""
+"""Records as JSON. Stores, logs, labels and exports all read and write claims through this module."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -59,22 +59,59 @@ def extraction_json(extraction: Extraction) -> Json:
         "year": paper.year,
         "url": paper.url,
         "tasks": [{"name": task.name, "score": task.score} for task in extraction.tasks],
-        "mechanisms": [mechanism_json(paper.abstract, mechanism) for mechanism in extraction.mechanisms],
+        "mechanisms": [
+            mechanism_json(paper.abstract, mechanism)
+            | {"definition_span": span_json(mechanism.definition), "stated_outcome": mechanism.stated_outcome}
+            for mechanism in extraction.mechanisms
+        ],
     }
 
 
-def claim_offsets(claim: Claim) -> Json:
-    """A claim without any of its abstract's text."""
-    spans = {name: [span.start, span.end] for name in SPANS if (span := getattr(claim, name))}
-    confidence = {} if claim.confidence == 1 else {"confidence": claim.confidence}
+def claim_json(claim: Claim) -> Json:
+    """A claim with its spans' text, which can be read without the abstract."""
+    spans = {name: span_json(span) for name in SPANS if (span := getattr(claim, name))}
     outcome = {"outcome": claim.stated_outcome.value} if claim.stated_outcome else {}
-    return {"direction": claim.direction.value, **outcome, **spans, **confidence}
+    return {"direction": claim.direction.value, **outcome, **spans, "confidence": claim.confidence}
+
+
+def claim_offsets(claim: Claim) -> Json:
+    """The compact form of `claim_json`, without any of the abstract's text."""
+    record = claim_json(claim)
+    if claim.confidence == 1:
+        del record["confidence"]
+    return {key: [part["start"], part["end"]] if key in SPANS else part for key, part in record.items()}
+
+
+def _span_from_json(given: Any, abstract: str | None) -> Span:
+    if abstract is None:
+        return Span(given["text"], given["start"], given["end"])
+    if isinstance(given, str):
+        if given not in abstract:
+            raise ValueError(f"{given!r} is not in the abstract")
+        return Span(given, abstract.index(given), abstract.index(given) + len(given))
+    if not isinstance(given, Mapping):
+        return Span.of(abstract, *given)
+    span = Span.of(abstract, given["start"], given["end"])
+    if span.text != given.get("text", span.text):
+        raise ValueError(f"the offsets of {given['text']!r} point at {span.text!r}")
+    return span
+
+
+def claim_from_json(record: Mapping[str, Any], abstract: str | None = None) -> Claim:
+    """Read a claim in any form that this module writes.
+
+    With the abstract, spans are checked against it, and one may also be bare text (its first occurrence).
+    """
+    given = {**record, "definition": record.get("definition_span") or record.get("definition")}
+    return Claim(
+        direction=Direction(given["direction"]),
+        confidence=float(given.get("confidence", 1.0)),
+        stated_outcome=Outcome(given["outcome"]) if given.get("outcome") else None,
+        operation=_span_from_json(given["operation"], abstract),
+        effect=_span_from_json(given["effect"], abstract),
+        **{name: _span_from_json(given[name], abstract) for name in OPTIONAL_SPANS if given.get(name)},
+    )
 
 
 def claim_from_offsets(abstract: str, offsets: Mapping[str, Any]) -> Claim:
-    return Claim(
-        direction=Direction(offsets["direction"]),
-        confidence=offsets.get("confidence", 1.0),
-        stated_outcome=Outcome(offsets["outcome"]) if offsets.get("outcome") else None,
-        **{name: Span.of(abstract, *offsets[name]) for name in SPANS if offsets.get(name)},
-    )
+    return claim_from_json(offsets, abstract)

@@ -7,6 +7,10 @@ The names in `__all__` and the command line are the public interface. They load 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from kgctl._shadowing import refuse_shadowed_packages
+
+refuse_shadowed_packages()
+
 if TYPE_CHECKING:
     from kgctl._api import *  # noqa: F403
 else:

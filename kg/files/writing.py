@@ -26,7 +26,7 @@ _STORE_LOCKS = ("ingest.lock", "setup.lock")
 
 
 def _holds_a_store(path: Path) -> bool:
-    if not os.path.isfile(path):
+    if not path.is_file():
         return False
     # Through SQLite, because closing the file by other means would drop this process's locks on it.
     address = f"{path.absolute().as_uri()}?mode=ro&immutable=1"
@@ -38,7 +38,7 @@ def _holds_a_store(path: Path) -> bool:
 def _belongs_to_a_store(path: Path) -> bool:
     name = path.name.rstrip(". ")  # Windows ignores these at the end of a name
     if name.casefold() in _STORE_LOCKS:
-        return os.path.exists(path.parent / STORE_NAME)
+        return (path.parent / STORE_NAME).exists()
     database = _COMPANION_SUFFIX.sub("", name)
     return database.casefold() == STORE_NAME or _holds_a_store(path.parent / database)
 

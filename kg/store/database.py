@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from types import TracebackType
 from typing import NamedTuple, Self
@@ -14,10 +14,9 @@ from kg.errors import StoreError
 from kg.files.writing import STORE_APPLICATION_ID, STORE_NAME
 from kg.store.migrations import FORMAT_VERSION, migrate, stored_version
 
-FILE_NAME = STORE_NAME
 _BUSY_SECONDS = 30.0
 _FIXES = {
-    sqlite3.SQLITE_FULL: "Free some disk space and run the same command again; finished batches are kept.",
+    sqlite3.SQLITE_FULL: "Free some disk space and run the same command again.",
     sqlite3.SQLITE_IOERR: "Check that the disk has room, then run the same command again.",
     sqlite3.SQLITE_BUSY: "Another program is writing to it; try again when that has finished.",
     sqlite3.SQLITE_READONLY: "Make the folder writable, or choose another with --home.",
@@ -41,7 +40,7 @@ class Store:
     def __init__(self, home: Path, *, create: bool = False) -> None:
         """Without `create`, a home that has no store reads as an empty one and stays untouched."""
         self.home = home
-        self.path = home / FILE_NAME
+        self.path = home / STORE_NAME
         if home.exists() and not home.is_dir():
             raise StoreError(f"The home {home} is a file.", "Name a folder with --home or KGCTL_HOME.")
         if create:
@@ -52,8 +51,12 @@ class Store:
                     f"Can't create {home}: {error.strerror}.", "Choose another folder with --home."
                 ) from error
         self.exists = create or self.path.exists()
+        self.is_read_only = self.path.exists() and not all(os.access(p, os.W_OK) for p in (home, self.path))
+        self._connect(self._address())
+
+    def _connect(self, address: str) -> None:
         with self._explaining_errors():
-            self.db = sqlite3.connect(self._address(), timeout=_BUSY_SECONDS, isolation_level=None, uri=True)
+            self.db = sqlite3.connect(address, timeout=_BUSY_SECONDS, isolation_level=None, uri=True)
             try:
                 self._prepare()
             except BaseException:
@@ -82,16 +85,21 @@ class Store:
                 f"{self.path} has format {version}, and this kgctl reads up to {FORMAT_VERSION}.",
                 "Upgrade kgctl.",
             )
-        if version < FORMAT_VERSION:
-            self._use_write_ahead_log()
-            with self.transaction():
-                migrate(self.db)
-
-    def _use_write_ahead_log(self) -> None:
-        if self.exists:
-            # This one pragma ignores the busy timeout, so two first runs would collide on it.
-            with FileLock(self.home / "setup.lock"):
+        if version < FORMAT_VERSION and not self.is_read_only:
+            with self.sole_upgrade():
                 self.db.execute("PRAGMA journal_mode = WAL")
+                if stored_version(self.db) < FORMAT_VERSION:
+                    with self.transaction():
+                        migrate(self.db)
+
+    def sole_upgrade(self) -> AbstractContextManager[object]:
+        """Wait for any other opener's upgrade. It may outlast the busy timeout, which the WAL pragma ignores."""
+        return FileLock(self.home / "setup.lock") if self.exists else nullcontext()
+
+    def read_from(self, copy: Path) -> None:
+        """Read a copy in the store's place. Writes fail as they would on a read-only store."""
+        self.db.close()
+        self._connect(f"{copy.absolute().as_uri()}?mode=ro")
 
     def __enter__(self) -> Self:
         return self
@@ -160,7 +168,7 @@ class Store:
 
     @property
     def id(self) -> str:
-        """Tells this store's projections from another's."""
+        """A random id, by which a projection tells this store from another."""
         return self.meta("store_id") or ""
 
     @property
@@ -189,5 +197,5 @@ class Store:
         return ((row[0], row[1]) for row in self.db.execute(query, (revision,)))
 
     def mark_changed(self, paper_id: str) -> None:
-        """Triggers do this for `papers`; call it after changing rows that hang on a paper."""
+        """Triggers do this for `papers`; call it after changing a paper's rows in other tables."""
         self.db.execute("INSERT OR REPLACE INTO changes (paper_id) VALUES (?)", (paper_id,))

@@ -4,7 +4,6 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator
 
-from kg.mechanisms import to_mechanisms
 from kg.metrics import NAMING_VERSION
 from kg.records import (
     Direction,
@@ -18,7 +17,7 @@ from kg.records import (
     text_hash,
 )
 from kg.serialise import claim_from_offsets, claim_offsets
-from kg.store.corrections.changes import apply_changes
+from kg.store.corrections.applying import apply_changes, corrected_mechanisms
 from kg.store.corrections.log import changes_to
 from kg.store.database import Store
 from kg.store.papers import get_paper, paper_from_row
@@ -38,7 +37,7 @@ def extracted_by(store: Store, paper_id: str) -> str | None:
 
 
 def save_predictions(store: Store, predictions: Iterable[Prediction], models: str) -> None:
-    """Keep what the models said. A paper that was removed or rewritten meanwhile is passed over."""
+    """Store the models' output, except for papers that were removed or rewritten meanwhile."""
     with store.transaction() as db:
         for prediction in predictions:
             paper = prediction.paper
@@ -69,15 +68,19 @@ def stored_prediction(store: Store, paper: Paper) -> Prediction:
     )
 
 
+def corrected_prediction(store: Store, paper: Paper) -> Prediction:
+    return apply_changes(stored_prediction(store, paper), changes_to(store, paper.id))
+
+
 def derive(store: Store, paper: Paper) -> None:
     """Rewrite a paper's mechanisms and tasks from what the models said of it and the user corrected."""
     with store.transaction() as db:
-        prediction = apply_changes(stored_prediction(store, paper), changes_to(store, paper.id))
+        prediction = corrected_prediction(store, paper)
         db.execute("DELETE FROM mechanisms WHERE paper_id = ?", (paper.id,))
         db.execute("DELETE FROM paper_tasks WHERE paper_id = ?", (paper.id,))
         db.executemany(
             f"INSERT INTO mechanisms VALUES ({', '.join('?' * 24)})",
-            (_mechanism_row(paper.id, mechanism) for mechanism in to_mechanisms(paper, prediction.claims)),
+            (_mechanism_row(paper.id, mechanism) for mechanism in corrected_mechanisms(prediction)),
         )
         db.executemany(
             "INSERT INTO paper_tasks VALUES (?, ?, ?)",
@@ -86,9 +89,13 @@ def derive(store: Store, paper: Paper) -> None:
         store.mark_changed(paper.id)
 
 
+def is_naming_current(store: Store) -> bool:
+    return store.meta("naming_version") == NAMING_VERSION
+
+
 def refresh_naming(store: Store) -> None:
-    """After an upgrade that names metrics differently, derive everything again, at no model time."""
-    if store.meta("naming_version") == NAMING_VERSION:
+    """After an upgrade that names metrics or entities differently, derive every paper again without the models."""
+    if is_naming_current(store):
         return
     with store.transaction() as db:
         derived = "SELECT paper_id FROM extractions UNION SELECT paper_id FROM corrections"

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kg.errors import InputError
-from kg.records import Direction
+from kg.records import Direction, Outcome
 from kg.serialise import extraction_json
+from kg.text.controls import printable
 from kg.text.wording import counted
 from kgctl.cli.common import Format, FormatOption, HomeOption, print_json
 from kgctl.cli.export import OutputOption, file_or_stdout
@@ -26,6 +27,20 @@ PaperArgument = Annotated[str, typer.Argument(help=_PAPER_HELP)]
 MechanismArgument = Annotated[str, typer.Argument(help="The mechanism's id, from ask or `correct show`.")]
 WordsOption = Annotated[str | None, typer.Option(metavar="WORDS", help="Words of the abstract; '' for none.")]
 NoteOption = Annotated[str, typer.Option(help="Why, for the log.")]
+OutcomeOption = Annotated[
+    str | None,
+    typer.Option(metavar="|".join(Outcome), help="Whether it is good news; '' leaves that to the rules."),
+]
+_LINK_HELP = "Repeat it for several; '' for none. Replaces the linked names."
+MethodsOption = Annotated[
+    list[str] | None, typer.Option("--methods", metavar="NAME", help=f"A method that it uses. {_LINK_HELP}")
+]
+DatasetsOption = Annotated[
+    list[str] | None, typer.Option("--datasets", metavar="NAME", help=f"A dataset. {_LINK_HELP}")
+]
+BaselinesOption = Annotated[
+    list[str] | None, typer.Option("--baselines", metavar="NAME", help=f"A rival method. {_LINK_HELP}")
+]
 _OPERATION = typer.Option(metavar="WORDS", help="The method, in the abstract's words.")
 _EFFECT = typer.Option(metavar="WORDS", help="What it moves, in the abstract's words.")
 _DIRECTION = typer.Option(help="Raised or improved, reduced, or no stated change.")
@@ -38,15 +53,14 @@ def _progress() -> "Progress":
 
 
 def _say(line: str) -> None:
-    from kgctl.cli.terminal import printable
-
     sys.stdout.write(printable(line) + "\n")
 
 
 def _line(correction: "Correction") -> str:
     note = f" Note: {' '.join(correction.note.split())}" if correction.note else ""
     dormant = "" if correction.applies else " Not in force: its words are no longer in the abstract."
-    return f"{correction.paper_id}: {correction.description}.{note}{dormant}"
+    title = f" ({' '.join(correction.paper_title.split())})" if correction.paper_title else ""
+    return f"{correction.paper_id}{title}: {correction.description}.{note}{dormant}"
 
 
 def _report(correction: "Correction", format: Format) -> None:
@@ -63,6 +77,7 @@ def show(paper: PaperArgument, format: FormatOption = Format.TEXT, home: HomeOpt
     """Print a paper's abstract, tasks and mechanisms, with their ids."""
     from kg.attribution import attribution
     from kg.serialise import OPTIONAL_SPANS
+    from kg.store.corrections.changes import LINKS
     from kgctl.jobs.corrections import show_paper
 
     now = show_paper(paper, home=home)
@@ -76,6 +91,8 @@ def show(paper: PaperArgument, format: FormatOption = Format.TEXT, home: HomeOpt
             f"; {name} “{span.text}”" for name in OPTIONAL_SPANS if (span := getattr(each, name))
         )
         _say(f"{each.id}  “{each.operation.text}” → “{each.effect.text}” ({each.direction}){arguments}")
+        links = "".join(f"; {name}: {', '.join(names)}" for name in LINKS if (names := getattr(each, name)))
+        _say(f"{'':{len(each.id)}}  {each.metric}: {each.outcome}{links}")
     if credit := attribution([now.paper]):
         _say(credit)
 
@@ -103,6 +120,11 @@ def edit(
     amount: WordsOption = None,
     baseline: WordsOption = None,
     dataset: WordsOption = None,
+    definition: WordsOption = None,
+    outcome: OutcomeOption = None,
+    methods: MethodsOption = None,
+    datasets: DatasetsOption = None,
+    baselines: BaselinesOption = None,
     note: NoteOption = "",
     format: FormatOption = Format.TEXT,
     home: HomeOption = None,
@@ -117,6 +139,11 @@ def edit(
         effect=effect,
         direction=direction,
         **spans,
+        definition=definition,
+        outcome=outcome,
+        methods=methods,
+        datasets=datasets,
+        baselines=baselines,
         note=note,
         home=home,
         progress=_progress(),
@@ -134,6 +161,11 @@ def add(
     amount: WordsOption = None,
     baseline: WordsOption = None,
     dataset: WordsOption = None,
+    definition: WordsOption = None,
+    outcome: OutcomeOption = None,
+    methods: MethodsOption = None,
+    datasets: DatasetsOption = None,
+    baselines: BaselinesOption = None,
     note: NoteOption = "",
     format: FormatOption = Format.TEXT,
     home: HomeOption = None,
@@ -148,6 +180,11 @@ def add(
         effect=effect,
         direction=direction,
         **spans,
+        definition=definition,
+        outcome=outcome,
+        methods=methods,
+        datasets=datasets,
+        baselines=baselines,
         note=note,
         home=home,
         progress=_progress(),

@@ -8,7 +8,7 @@ from pathlib import Path
 import platformdirs
 
 from kg.store import Store
-from kg.store.extractions import refresh_naming
+from kg.store.upgrading import bring_up_to_date
 
 Home = str | os.PathLike[str] | None
 
@@ -21,5 +21,5 @@ def resolve_home(home: Home = None) -> Path:
 @contextmanager
 def open_store(home: Home = None, *, create: bool = False) -> Iterator[Store]:
     with Store(resolve_home(home), create=create) as store:
-        refresh_naming(store)
+        bring_up_to_date(store)
         yield store

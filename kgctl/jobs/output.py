@@ -47,15 +47,16 @@ def writing(output: Output) -> Iterator[TextIO]:
         yield output
         return
     named = Path(output).expanduser()
+    kept = None
     try:
         if named.is_dir():
             raise InputError(f"{named} is a folder.", "Name a file.")
         refuse_store(named)
         if named.exists() and not os.access(named, os.W_OK):
             raise InputError(f"Can't write {named}: it is read-only.", "Name another file.")
+        kept = "The file is as it was." if has_contents(named) else None
         place = nullcontext(named) if _is_device(named) else replacing(named)
         with place as path, _text_file(path, gzipped=named.suffix.lower() == ".gz") as text:
             yield text
     except OSError as error:
-        kept = "The file is as it was." if os.path.isfile(named) and not _is_device(named) else None
         raise InputError(f"Can't write {named}: {error.strerror}.", kept) from error

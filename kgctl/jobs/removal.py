@@ -44,7 +44,7 @@ def remove_papers(
     names = [papers] if isinstance(papers, str) else papers
     if not names and collection is None:
         raise InputError("Nothing was named.", "Give papers' ids, or --collection.")
-    with open_store(home) as store, store.transaction():
+    with open_store(home) as store, store.snapshot() if dry_run else store.transaction():
         ids = {find_paper(store, name).id for name in names}
         ids.update(() if collection is None else papers_in(store, collection))
         report = RemovalReport(

@@ -11,16 +11,16 @@ from kg.errors import InputError
 from kg.metrics import name_metric
 from kg.progress import SILENT, Progress
 from kg.records import Extraction
+from kg.store.database import Position
 from kg.store.extractions import get_extraction
 from kg.store.neighbourhood import stored_metric
 from kg.store.overview import sample_mentions
 from kgctl.jobs.ask import Searcher
 from kgctl.jobs.home import Home, open_store, resolve_home
-from kgctl.web.report import overview
 from kgctl.web.search import Search
 from queries.analysis.neighbourhood import Neighbourhood, round_metric, round_task
 from queries.analysis.operation_map import SAMPLE, OperationMap, map_operations
-from queries.analysis.overview import Overview
+from queries.analysis.overview import Overview, read_overview
 from queries.records import Answer
 
 
@@ -33,7 +33,7 @@ class Site:
         self.home = resolve_home(home)
         self.progress = progress
         self.searcher = Searcher(self.home, progress=progress)
-        self._overview_at = lru_cache(1)(lambda position: overview(home=self.home))
+        self._overview: tuple[Position, Overview] | None = None
         self._map_of = lru_cache(1)(map_operations)
         self._mapping = threading.Lock()  # a second tab waits for the first one's map
 
@@ -41,8 +41,11 @@ class Site:
         return self.searcher.ask(search.query(), limit=search.limit, group=search.group)
 
     def overview(self) -> Overview:
-        with open_store(self.home) as store:
-            return self._overview_at(store.position)
+        with open_store(self.home) as store, store.snapshot():
+            kept = self._overview
+            if kept is None or kept[0] != store.position:
+                kept = self._overview = store.position, read_overview(store)
+            return kept[1]
 
     def operation_map(self) -> OperationMap:
         with open_store(self.home) as store:

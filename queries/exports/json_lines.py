@@ -3,9 +3,9 @@
 from typing import TextIO
 
 from kg.attribution import attribution
-from kg.serialise import Json, extraction_json
+from kg.serialise import Json, claim_json, extraction_json
 from kg.store import Store
-from kg.store.corrections.changes import change_json, claim_json
+from kg.store.corrections.changes import change_json
 from kg.store.corrections.log import changes_to
 from kg.store.extractions import extracted_by, stored_prediction
 from kg.store.lookup import collections_of

@@ -1,20 +1,20 @@
 """A line of a JSON Lines export read back. It comes from elsewhere, so all of it is checked."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from pydantic import TypeAdapter, ValidationError
 
 from kg.errors import InputError
-from kg.records import Claim, Paper, Prediction, TaskScore
-from kg.serialise import SPANS
-from kg.store.corrections.changes import Change
+from kg.records import Paper, Prediction, TaskScore
+from kg.serialise import Json, claim_from_json
+from kg.store.corrections.changes import Change, change_from_json
 from queries.exports.json_lines import EXPORT_VERSION
 
 UNKNOWN_MODELS = "imported"
 
 _TIME = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}Z")
-_MEND = "Nothing was imported. Export the graph again."
+_MEND = "Export the graph again."
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +27,7 @@ class SharedPaper:
 
 @dataclass(frozen=True, kw_only=True)
 class _Output:
-    mechanisms: tuple[Claim, ...]
+    mechanisms: tuple[Json, ...]
     tasks: tuple[TaskScore, ...] = ()
 
 
@@ -35,7 +35,7 @@ class _Output:
 class _Line(_Output):
     models: str | None = UNKNOWN_MODELS  # `kgctl extract` doesn't name them
     model_output: _Output | None = None
-    corrections: tuple[Change, ...] = ()
+    corrections: tuple[Json, ...] = ()
     collections: tuple[str, ...] = ()
 
 
@@ -45,6 +45,15 @@ class _Version:
 
 
 _VERSION, _PAPER, _LINE = TypeAdapter(_Version), TypeAdapter(Paper), TypeAdapter(_Line)
+_CHANGE = TypeAdapter(Change)
+
+
+def _prediction(paper: Paper, parts: _Line) -> Prediction:
+    said = parts.model_output or parts
+    claims = said.mechanisms
+    if said is parts:  # a printed mechanism's `outcome` may be the rules' and not the model's
+        claims = tuple(each | {"outcome": each.get("stated_outcome")} for each in claims)
+    return Prediction(paper, said.tasks, tuple(claim_from_json(each, paper.abstract) for each in claims))
 
 
 def _check(shared: SharedPaper) -> None:
@@ -59,9 +68,6 @@ def _check(shared: SharedPaper) -> None:
     scores = [*(task.score for task in tasks), *(claim.confidence for claim in (*claims, *added))]
     if not all(0 <= score <= 1 for score in scores):
         raise ValueError("a score or confidence is not between 0 and 1")
-    for span in filter(None, (getattr(claim, name) for claim in claims for name in SPANS)):
-        if paper.abstract[span.start : span.end] != span.text:
-            raise ValueError(f"{span.text!r} is not at {span.start} in the abstract")
     for change in shared.changes:
         if not _TIME.fullmatch(change.made_at) or not (
             change.before or change.after or change.tasks is not None
@@ -74,9 +80,9 @@ def read_shared_paper(line: str, where: str) -> SharedPaper:
         if _VERSION.validate_json(line).export_version > EXPORT_VERSION:
             raise InputError(f"{where} was exported by a newer kgctl.", "Upgrade kgctl.")
         parts = _LINE.validate_json(line)
-        said = parts.model_output or parts
-        prediction = Prediction(_PAPER.validate_json(line), said.tasks, said.mechanisms)
-        shared = SharedPaper(prediction, parts.models, parts.corrections, parts.collections)
+        changes = tuple(_CHANGE.validate_python(asdict(change_from_json(each))) for each in parts.corrections)
+        prediction = _prediction(_PAPER.validate_json(line), parts)
+        shared = SharedPaper(prediction, parts.models, changes, parts.collections)
         _check(shared)
     except ValidationError as error:
         first = error.errors()[0]
@@ -84,9 +90,11 @@ def read_shared_paper(line: str, where: str) -> SharedPaper:
         if key in ("", "mechanisms"):
             raise InputError(
                 f"{where} is not a whole line of `kgctl export --format jsonl`: {key} {first['msg']}.",
-                "Nothing was imported. For a library of papers, use `kgctl ingest`.",
+                "For a library of papers, use `kgctl ingest`.",
             ) from error
         raise InputError(f"{where} can't be used: {key}: {first['msg']}.", _MEND) from error
-    except ValueError as error:
+    except KeyError as error:
+        raise InputError(f"{where} can't be used: a claim or correction lacks {error}.", _MEND) from error
+    except (ValueError, TypeError, AttributeError, OverflowError) as error:
         raise InputError(f"{where} can't be used: {error}.", _MEND) from error
     return shared

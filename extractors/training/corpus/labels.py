@@ -6,39 +6,18 @@ from pathlib import Path
 from typing import Any
 
 from extractors.training.corpus.files import read_records
-from kg.records import Claim, Direction, Outcome, Paper, Prediction, Span, TaskScore, text_hash
-from kg.serialise import OPTIONAL_SPANS, SPANS, Json, claim_from_offsets, span_json
+from kg.records import Paper, Prediction, TaskScore, text_hash
+from kg.serialise import SPANS, Json, claim_from_json, claim_from_offsets, claim_json
 
 SHIPPED_SPLITS = ("train", "unsure", "calibration", "dev", "second-pass")
 _SHIPPED = Path(__file__).parent / "model-labelled"
-
-
-def _span(abstract: str, given: Any) -> Span:
-    """From offsets, which must fit their text, or from the bare text's first occurrence."""
-    if isinstance(given, str):
-        if given not in abstract:
-            raise ValueError(f"{given!r} is not in the abstract")
-        return Span(given, abstract.index(given), abstract.index(given) + len(given))
-    span = Span.of(abstract, given["start"], given["end"])
-    if span.text != given.get("text", span.text):
-        raise ValueError(f"the offsets of {given['text']!r} point at {span.text!r}")
-    return span
 
 
 def _labels(record: Any) -> Prediction:
     abstract = record["abstract"]
     if not isinstance(abstract, str) or not abstract.strip():
         raise ValueError("its abstract is not a text")
-    claims = tuple(
-        Claim(
-            operation=_span(abstract, each["operation"]),
-            effect=_span(abstract, each["effect"]),
-            direction=Direction(each["direction"]),
-            stated_outcome=Outcome(each["outcome"]) if each.get("outcome") else None,
-            **{name: _span(abstract, each[name]) for name in OPTIONAL_SPANS if each.get(name)},
-        )
-        for each in record["mechanisms"]
-    )
+    claims = tuple(claim_from_json({**each, "confidence": 1}, abstract) for each in record["mechanisms"])
     names = [task if isinstance(task, str) else task["name"] for task in record.get("tasks") or ()]
     paper = Paper(
         id=str(record.get("id") or text_hash(abstract)), title=record.get("title") or "", abstract=abstract
@@ -57,10 +36,7 @@ def labels_json(labels: Prediction) -> Json:
         "title": labels.paper.title,
         "abstract": labels.paper.abstract,
         "tasks": [task.name for task in labels.tasks],
-        "mechanisms": [
-            {"direction": claim.direction.value, **{name: span_json(getattr(claim, name)) for name in SPANS}}
-            for claim in labels.claims
-        ],
+        "mechanisms": [dict.fromkeys(SPANS) | claim_json(claim) for claim in labels.claims],
     }
 
 

@@ -1,17 +1,18 @@
-"""A user's corrections, and what they make of the models' output.
+"""One entry of the log of corrections, and its JSON.
 
-A correction holds words and offsets, never a mechanism's id, so it outlives a new model, a changed abstract
+An entry holds words and offsets, never a mechanism's id, so it outlives a new model, a changed abstract
 and a merge that renames its paper.
 """
 
-import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+import json
+from dataclasses import dataclass, fields
 from enum import StrEnum
+from typing import Self
 
-from kg.mechanisms import deduplicate, mechanism_id
-from kg.records import Claim, Direction, Outcome, Prediction, Span, TaskScore
-from kg.serialise import OPTIONAL_SPANS, SPANS, Json, span_json
+from kg.records import Claim, text_hash
+from kg.serialise import Json, claim_from_json, claim_json
+
+LINKS = ("methods", "datasets", "baselines")
 
 
 class CorrectionKind(StrEnum):
@@ -22,15 +23,36 @@ class CorrectionKind(StrEnum):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class CorrectedClaim(Claim):
+    """A claim with the links that the user set. None leaves a link to the catalogues."""
+
+    methods: tuple[str, ...] | None = None
+    datasets: tuple[str, ...] | None = None
+    baselines: tuple[str, ...] | None = None
+
+    @classmethod
+    def of(cls, claim: Claim) -> Self:
+        if isinstance(claim, cls):
+            return claim
+        return cls(**{field.name: getattr(claim, field.name) for field in fields(Claim)})
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Change:
     """What a user changed, in the form that the log and exports keep."""
 
     made_at: str  # UTC, ISO 8601
-    before: Claim | None = None  # the claim that was rejected or edited
-    after: Claim | None = None  # the claim that was added, or the result of the edit
+    before: CorrectedClaim | None = None  # the claim that was rejected or edited
+    after: CorrectedClaim | None = None  # the claim that was added, or the result of the edit
     spared: tuple[Claim, ...] = ()  # claims that resembled those two, and that the user left alone
-    tasks: tuple[str, ...] | None = None
+    tasks: tuple[str, ...] | None = None  # the whole list afterwards
     note: str = ""
+    # Logs of store format 1 have none of the rest.
+    previous_tasks: tuple[str, ...] | None = None
+    added_tasks: tuple[str, ...] = ()  # this and the next are empty where the user gave the whole list
+    removed_tasks: tuple[str, ...] = ()
+    original_digest: str = ""  # set once the undo of an earlier change has rewritten this one
+    undone_digests: tuple[str, ...] = ()  # those earlier changes, which an import must not bring back
 
     @property
     def kind(self) -> CorrectionKind:
@@ -38,123 +60,58 @@ class Change:
             return CorrectionKind.EDIT if self.after else CorrectionKind.REJECT
         return CorrectionKind.ADD if self.after else CorrectionKind.TASKS
 
+    @property
+    def claims(self) -> list[CorrectedClaim]:
+        return [claim for claim in (self.before, self.after) if claim]
 
-def find_span(abstract: str, words: str, near: int = 0) -> Span | None:
-    """The words' occurrence nearest an offset: whole words first, then exact case. Spacing is free."""
-    body = r"\s+".join(map(re.escape, words.split()))
-    for pattern in (rf"(?<!\w){body}(?!\w)", rf"(?i)(?<!\w){body}(?!\w)", body) if body else ():
-        if found := min(re.finditer(pattern, abstract), key=lambda at: abs(at.start() - near), default=None):
-            return Span.of(abstract, *found.span())
-    return None
-
-
-def _relocated(abstract: str, span: Span | None) -> Span | None:
-    if span is None or abstract[span.start : span.end] == span.text:
-        return span
-    return find_span(abstract, span.text, span.start)
+    @property
+    def digest(self) -> str:
+        """Identifies the change in every home that it is imported into."""
+        return self.original_digest or text_hash(json.dumps(change_json(self), sort_keys=True))
 
 
-def relocate(abstract: str, claim: Claim) -> Claim | None:
-    """The claim in an abstract that may have changed; None if its operation or effect is gone."""
-    operation, effect = _relocated(abstract, claim.operation), _relocated(abstract, claim.effect)
-    if operation is None or effect is None:
-        return None
-    return Claim(
-        operation=operation,
-        effect=effect,
-        direction=claim.direction,
-        confidence=claim.confidence,
-        stated_outcome=claim.stated_outcome,
-        **{name: _relocated(abstract, getattr(claim, name)) for name in OPTIONAL_SPANS},
-    )
+_LISTS = ("tasks", "previous_tasks", "added_tasks", "removed_tasks", "undone_digests")
+_DEFAULTS = {field.name: field.default for field in fields(Change)}
 
 
-def is_same_pair(one: Claim, other: Claim) -> bool:
-    return mechanism_id("", one) == mechanism_id("", other)
+def _corrected_json(claim: CorrectedClaim) -> Json:
+    links = {name: list(names) for name in LINKS if (names := getattr(claim, name)) is not None}
+    return claim_json(claim) | links
 
 
-def _span_likeness(one: Span, other: Span) -> float:
-    if one.text.casefold().split() == other.text.casefold().split():
-        return 1.0
-    shared = min(one.end, other.end) - max(one.start, other.start)
-    if 2 * shared < min(len(one.text), len(other.text)):
-        return 0.0
-    return shared / (len(one.text) + len(other.text) - shared)
+def _tuples(record: Json, keys: tuple[str, ...]) -> Json:
+    lists = {key: record[key] for key in keys if record.get(key) is not None}
+    if not all(isinstance(each, list) for each in lists.values()):
+        raise ValueError(f"{', '.join(lists)} must be lists")
+    return {key: tuple(each) for key, each in lists.items()}
 
 
-def likeness(one: Claim, other: Claim) -> float:
-    """1 for the same pair, falling as boundaries move. 0 unless both spans share half of the shorter."""
-    if is_same_pair(one, other):
-        return 1.0
-    return _span_likeness(one.operation, other.operation) * _span_likeness(one.effect, other.effect)
-
-
-def _nearest(claim: Claim, others: Iterable[Claim]) -> float:
-    return max((likeness(claim, other) for other in others), default=0.0)
-
-
-def _present(abstract: str, claims: Iterable[Claim | None]) -> list[Claim]:
-    return [moved for claim in claims if claim and (moved := relocate(abstract, claim))]
-
-
-def _scored_in_order(names: Iterable[str]) -> tuple[TaskScore, ...]:
-    """Tasks are read back by score, so each is a shade below the one before."""
-    return tuple(TaskScore(name, round(1 - at / 10_000, 4)) for at, name in enumerate(dict.fromkeys(names)))
-
-
-def apply_changes(prediction: Prediction, changes: Sequence[Change]) -> Prediction:
-    """The models' output as corrected, oldest change first."""
-    if not changes:
-        return prediction
-    abstract, tasks = prediction.paper.abstract, prediction.tasks
-    from_models = deduplicate(prediction.claims)
-    from_user: list[Claim] = []
-    for change in changes:
-        if change.tasks is not None:
-            tasks = _scored_in_order(change.tasks)
-        settled = _present(abstract, (change.before, change.after))
-        spared = _present(abstract, change.spared)
-        # A newer model may draw the same claim with other boundaries, so the nearest judgement decides.
-        from_models = [claim for claim in from_models if _nearest(claim, settled) <= _nearest(claim, spared)]
-        from_user = [claim for claim in from_user if not any(is_same_pair(claim, each) for each in settled)]
-        from_user += _present(abstract, (change.after,))
-    return replace(prediction, tasks=tasks, claims=(*from_models, *from_user))
-
-
-def claim_json(claim: Claim) -> Json:
-    spans = {name: span_json(span) for name in SPANS if (span := getattr(claim, name))}
-    outcome = {"outcome": claim.stated_outcome.value} if claim.stated_outcome else {}
-    return {**spans, "direction": claim.direction.value, "confidence": claim.confidence, **outcome}
-
-
-def _claim_from_json(claim: Json) -> Claim:
-    spans = {name: Span(**claim[name]) for name in SPANS if name in claim}
-    return Claim(
-        direction=Direction(claim["direction"]),
-        confidence=claim["confidence"],
-        stated_outcome=Outcome(claim["outcome"]) if "outcome" in claim else None,
-        **spans,
-    )
+def _corrected_from_json(record: Json) -> CorrectedClaim:
+    claim = claim_from_json(record)
+    parts = {field.name: getattr(claim, field.name) for field in fields(Claim)}
+    return CorrectedClaim(**parts, **_tuples(record, LINKS))
 
 
 def change_json(change: Change) -> Json:
+    optional = (*_LISTS, "original_digest")
     return {
         "kind": change.kind.value,
         "made_at": change.made_at,
-        "before": change.before and claim_json(change.before),
-        "after": change.after and claim_json(change.after),
+        "before": change.before and _corrected_json(change.before),
+        "after": change.after and _corrected_json(change.after),
         "spared": [claim_json(claim) for claim in change.spared],
-        "tasks": None if change.tasks is None else list(change.tasks),
+        "tasks": None,
         "note": change.note,
-    }
+    } | {name: value for name in optional if (value := getattr(change, name)) != _DEFAULTS[name]}
 
 
-def change_from_json(change: Json) -> Change:
+def change_from_json(record: Json) -> Change:
     return Change(
-        made_at=change["made_at"],
-        before=change["before"] and _claim_from_json(change["before"]),
-        after=change["after"] and _claim_from_json(change["after"]),
-        spared=tuple(map(_claim_from_json, change["spared"])),
-        tasks=None if change["tasks"] is None else tuple(change["tasks"]),
-        note=change["note"],
+        made_at=record["made_at"],
+        before=_corrected_from_json(record["before"]) if record.get("before") else None,
+        after=_corrected_from_json(record["after"]) if record.get("after") else None,
+        spared=tuple(map(claim_from_json, record.get("spared", ()))),
+        note=record.get("note", ""),
+        original_digest=record.get("original_digest", ""),
+        **_tuples(record, _LISTS),
     )

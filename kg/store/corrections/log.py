@@ -44,3 +44,8 @@ def log_change(store: Store, paper_id: str, change: Change) -> Logged:
 
 def unlog_change(store: Store, correction_id: int) -> None:
     store.db.execute("DELETE FROM corrections WHERE id = ?", (correction_id,))
+
+
+def rewrite_change(store: Store, correction_id: int, change: Change) -> None:
+    content = json.dumps(change_json(change))
+    store.db.execute("UPDATE corrections SET change = ? WHERE id = ?", (content, correction_id))

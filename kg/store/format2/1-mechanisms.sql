@@ -1,6 +1,7 @@
--- SQLite can't alter a CHECK constraint. The table is derived, so it is made anew and filled on opening.
+-- SQLite can't alter a CHECK constraint. The rows are copied to a new table, so that the store is whole
+-- even if the re-derivation that follows, which fills the new columns, is interrupted.
 DROP TRIGGER text_changed;
-DROP TABLE mechanisms;
+ALTER TABLE mechanisms RENAME TO old_mechanisms;
 DELETE FROM meta WHERE key = 'naming_version';
 
 CREATE TABLE mechanisms (
@@ -29,6 +30,8 @@ CREATE TABLE mechanisms (
     datasets TEXT NOT NULL,
     baselines TEXT NOT NULL
 );
+INSERT INTO mechanisms SELECT *, NULL, NULL, NULL, '[]', '[]', '[]' FROM old_mechanisms;
+DROP TABLE old_mechanisms;
 CREATE INDEX mechanisms_by_paper ON mechanisms (paper_id);
 CREATE INDEX mechanisms_by_metric ON mechanisms (metric);
 

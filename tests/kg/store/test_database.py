@@ -124,7 +124,7 @@ def _cut_store(path):
     ],
 )
 def test_a_foreign_or_corrupt_file_is_refused_and_left_alone(tmp_path, make, message):
-    path = tmp_path / database.FILE_NAME
+    path = tmp_path / "store.sqlite"
     make(path)
     before = path.read_bytes()
     with pytest.raises(StoreError, match=message):

@@ -113,8 +113,8 @@ def test_an_import_merges_with_what_the_home_holds(shared, other):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"start": 16, "end": 23', '"start": 15, "end": 22', "'latency' is not at 15"),
-        ('"negative"', '"down"', "mechanisms.0.direction"),
+        ('"start": 16, "end": 23', '"start": 15, "end": 22', "offsets of 'latency' point at"),
+        ('"negative"', '"down"', "'down' is not a valid Direction"),
         ('"confidence": 0.9', '"confidence": NaN', "between 0 and 1"),
         ('"year": 2021', '"year": 99999999999999999999', "no year"),
         ('"export_version": 1', '"export_version": 2', "newer kgctl"),
