@@ -93,7 +93,7 @@ class Store:
                         migrate(self.db)
 
     def sole_upgrade(self) -> AbstractContextManager[object]:
-        """Wait for any other opener's upgrade. It may outlast the busy timeout, which the WAL pragma ignores."""
+        """Wait for another opener's upgrade. SQLite's own wait is too short, and the WAL pragma has none."""
         return FileLock(self.home / "setup.lock") if self.exists else nullcontext()
 
     def read_from(self, copy: Path) -> None:

@@ -94,7 +94,7 @@ def is_naming_current(store: Store) -> bool:
 
 
 def refresh_naming(store: Store) -> None:
-    """After an upgrade that names metrics or entities differently, derive every paper again without the models."""
+    """After an upgrade that changes canonical names, derive every paper again, without the models."""
     if is_naming_current(store):
         return
     with store.transaction() as db:

@@ -5,6 +5,7 @@ Metrics, outcomes, parsed amounts and wording are left out: a later release may 
 
 import shutil
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 import kgctl
@@ -56,13 +57,26 @@ def correction_ids(home):
     return [[each.id, each.paper_id] for each in kgctl.list_corrections(home=home)]
 
 
+def _undo_all(paper_id, step, home):
+    """A refused undo is put off until the others are done."""
+    waiting = list(kgctl.list_corrections(paper_id, home=home)[::step])
+    while waiting:
+        for each in waiting:
+            with suppress(kgctl.InputError):
+                kgctl.undo_correction(each.id, home=home)
+                break
+        else:
+            raise AssertionError(f"No correction of {paper_id} can be undone.")
+        waiting.remove(each)
+        yield _reading(paper_id, home)
+
+
 def after_each_undo(home):
     """Each corrected paper after each undo, in both orders. This shows what the corrections cover up."""
     states = {}
     for order, step in (("oldest first", 1), ("newest first", -1)):
         with tempfile.TemporaryDirectory() as folder:
             copy = shutil.copytree(home, Path(folder, "home"))
-            for each in kgctl.list_corrections(home=copy)[::step]:
-                kgctl.undo_correction(each.id, home=copy)
-                states.setdefault(f"{each.paper_id}, {order}", []).append(_reading(each.paper_id, copy))
+            for paper_id in {each.paper_id for each in kgctl.list_corrections(home=copy)}:
+                states[f"{paper_id}, {order}"] = list(_undo_all(paper_id, step, copy))
     return states

@@ -29,7 +29,27 @@ def test_papers_claims_tasks_and_corrections_are_whole(kept_home, recorded):
 
 
 def test_each_undo_has_the_same_effect(kept_home, recorded):
-    assert contents.after_each_undo(kept_home) == recorded["after_each_undo"]
+    now, then = contents.after_each_undo(kept_home), recorded["after_each_undo"]
+    assert now.keys() == then.keys()
+    for order, states in then.items():
+        # 0.1.0 left an undone correction in force while a later one covered it, so only the end is the same.
+        first = -1 if order.endswith("oldest first") else 0
+        assert (len(now[order]), now[order][first:]) == (len(states), states[first:])
+
+
+def test_an_earlier_correction_is_undone_exactly_or_refused(kept_home):
+    _, second, *_ = kgctl.list_corrections("invented-02", home=kept_home)
+    [edited] = [m for m in kgctl.show_paper("invented-02", home=kept_home).mechanisms if m.confidence == 1]
+    kgctl.undo_correction(second.id, home=kept_home)
+    [now] = [m for m in kgctl.show_paper("invented-02", home=kept_home).mechanisms if m.confidence == 1]
+    for name in contents.SPANS:
+        source = second.before if name in ("amount", "baseline", "dataset") else edited
+        assert getattr(now, name) == getattr(source, name)
+
+    first, second, *_ = kgctl.list_corrections("invented-03", home=kept_home)
+    assert second.added_tasks == ("Coreference Resolution",)
+    with pytest.raises(kgctl.InputError, match=f"later correction {second.id} "):
+        kgctl.undo_correction(first.id, home=kept_home)
 
 
 def test_a_merged_paper_answers_to_all_its_names(kept_home):
