@@ -1,4 +1,4 @@
-"""A whole ingest into a new home, with the rate and the peak memory after each thousand papers.
+"""The models over whole years, with the rate and the peak memory after each thousand papers.
 
 python -m benchmarks.years 2021-2022 ANTHOLOGY_DIR NEW_HOME
 """
@@ -45,7 +45,12 @@ def main() -> None:
     options = parser.parse_args()
     started = time.perf_counter()
     summary = ingest_anthology(
-        options.years, anthology=options.anthology, home=options.home, sync=False, progress=_Laps()
+        options.years,
+        anthology=options.anthology,
+        home=options.home,
+        recompute=True,
+        sync=False,
+        progress=_Laps(),
     )
     print(
         f"{summary.extracted:,} papers and {summary.mechanisms:,} mechanisms"

@@ -1,20 +1,23 @@
 """HTTP with timeouts, bounded retries and downloads that are whole or absent."""
 
 import io
-import os
+import math
 import time
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, TypeVar
+from typing import IO, Any, Self, TypeVar
 from urllib.parse import urlsplit
 
 import requests
 import urllib3
+from requests.adapters import HTTPAdapter
 
 from kg.errors import InputError, SourceError
 from kg.files.writing import replacing
 from kg.progress import SILENT, Advance, Progress
+from kg.text.wording import counted
 
 _T = TypeVar("_T")
 _CHUNK_BYTES = 1 << 16
@@ -31,7 +34,7 @@ class Patience:
     silent_seconds: float = 30
     first_wait_seconds: float = 1
     longest_wait_seconds: float = 30
-    retry_for_seconds: float = 90  # no attempt starts later than this
+    retry_for_seconds: float = 90  # no retry is planned after this long
     retried_statuses: frozenset[int] = frozenset({408, 429, 500, 502, 503, 504})
 
 
@@ -41,11 +44,19 @@ PATIENT = Patience()
 class HttpError(SourceError):
     """A request failed for good. `status` is None where no whole reply came."""
 
-    def __init__(self, url: str, problem: str, status: int | None = None, body: bytes = b"") -> None:
+    def __init__(
+        self,
+        url: str,
+        problem: str,
+        status: int | None = None,
+        body: bytes = b"",
+        is_rate_limit: bool = False,
+    ) -> None:
         fix = "Check the address." if status == 404 else "Check the address and the network, then try again."
-        super().__init__(f"{shown_address(url)} {problem}.", fix)
+        super().__init__(f"{shown_address(url)} {problem}.", "Try again later." if is_rate_limit else fix)
         self.status = status
         self.body = body
+        self.is_rate_limit = is_rate_limit
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,20 +103,75 @@ def _body(response: requests.Response, patience: Patience) -> bytes:
 def _problem(error: Exception) -> str:
     if isinstance(error, CutReplyError):
         return str(error)
-    if isinstance(error, requests.Timeout | urllib3.exceptions.TimeoutError):
+    reason = getattr(error.args[0], "reason", error) if error.args else error  # the last retry's error
+    if isinstance(error, requests.Timeout) or isinstance(reason, urllib3.exceptions.ReadTimeoutError):
         return "did not answer in time"
     if isinstance(error, requests.exceptions.SSLError):
         return "has a certificate that can't be verified"
     return "can't be reached" if isinstance(error, requests.RequestException) else "cut its reply short"
 
 
+def _refusal(url: str, response: requests.Response, body: bytes) -> HttpError:
+    status, headers = response.status_code, response.headers
+    # GitHub answers 403 as well as 429, and gives the limit's end in seconds or as a Unix time.
+    is_spent = headers.get("X-RateLimit-Remaining") == "0"
+    says_so = is_spent or "Retry-After" in headers or b"rate limit" in body.lower()
+    if not (status == 429 or (status == 403 and says_so)):
+        return HttpError(url, f"answered {status}", status, body)
+    problem = f"answered {status}: its rate limit is reached"
+    with suppress(KeyError, ValueError, OverflowError):
+        seconds = float(headers.get("Retry-After") or int(headers["X-RateLimit-Reset"]) - time.time())
+        if seconds > 0:
+            problem += f", and lifts within {counted(math.ceil(seconds / 60), 'minute')}"
+    return HttpError(url, problem, status, body, is_rate_limit=True)
+
+
+class _Retry(urllib3.Retry):
+    """Adds a deadline, a wait before the first retry, and tolerance of a long or malformed Retry-After."""
+
+    deadline = math.inf
+
+    def new(self, **changes: Any) -> Self:
+        retry = super().new(**changes)
+        retry.deadline = self.deadline
+        return retry
+
+    def is_exhausted(self) -> bool:
+        return super().is_exhausted() or time.monotonic() + self.get_backoff_time() > self.deadline
+
+    def get_backoff_time(self) -> float:
+        return max(self.backoff_factor, super().get_backoff_time())
+
+    def parse_retry_after(self, retry_after: str) -> float:
+        with suppress(urllib3.exceptions.InvalidHeader):
+            asked = min(super().parse_retry_after(retry_after), self.backoff_max)
+            return max(self.get_backoff_time(), min(asked, self.deadline - time.monotonic()))
+        return 0
+
+    def increment(self, *arguments: Any, **named: Any) -> Self:
+        retry = super().increment(*arguments, **named)
+        if response := named.get("response"):
+            response.close()  # urllib3 would read it to the end, however slowly it comes
+        return retry
+
+
 def _exchange(
     request: requests.Request,
     read: Callable[[requests.Response], _T],
     patience: Patience,
+    token: str | None,
     follow_redirects: bool = True,
 ) -> _T:
     url = str(request.url)
+    retry = _Retry(
+        total=patience.attempts - 1,
+        allowed_methods=None,
+        status_forcelist=patience.retried_statuses,
+        backoff_factor=patience.first_wait_seconds,
+        backoff_max=patience.longest_wait_seconds,
+        raise_on_status=False,
+    )
+    retry.deadline = time.monotonic() + patience.retry_for_seconds
     with requests.Session() as session:
         session.headers["User-Agent"] = "kgctl"
         try:
@@ -113,30 +179,28 @@ def _exchange(
             session.get_adapter(url)
         except ValueError:
             raise InputError(f"{url.rpartition('@')[2]!r} is not an http or https address.") from None
+        if token:  # requests drops this header when a redirect leads to another host
+            prepared.headers["Authorization"] = f"Bearer {token}"
+        for scheme in ("http://", "https://"):
+            session.mount(scheme, HTTPAdapter(max_retries=retry))
         settings = session.merge_environment_settings(url, {}, True, None, None)
         timeout = (patience.connect_seconds, patience.silent_seconds)
-        deadline = time.monotonic() + patience.retry_for_seconds
-        for attempt in range(patience.attempts):
-            wait = patience.first_wait_seconds * 2**attempt
+        while True:  # urllib3 retries up to the headers, and this loop retries a body that fails
             try:
                 with session.send(
                     prepared, timeout=timeout, allow_redirects=follow_redirects, **settings
                 ) as response:
-                    status = response.status_code
-                    if status < 300 or status == 304:
+                    if response.status_code < 300 or response.status_code == 304:
                         return read(response)
-                    failure = HttpError(url, f"answered {status}", status, _body(response, patience))
-                    if status not in patience.retried_statuses:
-                        raise failure
-                    if (asked := response.headers.get("Retry-After", "")).isdecimal():
-                        wait = max(wait, int(asked))
-            except (requests.RequestException, urllib3.exceptions.HTTPError, CutReplyError) as error:
-                failure = HttpError(url, _problem(error))
-            wait = min(wait, patience.longest_wait_seconds)
-            if attempt + 1 == patience.attempts or time.monotonic() + wait > deadline:
-                break
-            time.sleep(wait)
-    raise failure
+                    raise _refusal(url, response, _body(response, patience))
+            except requests.RequestException as error:
+                raise HttpError(url, _problem(error)) from None
+            except (urllib3.exceptions.HTTPError, CutReplyError) as error:
+                try:
+                    retry = retry.increment(request.method, url, error=error)
+                except urllib3.exceptions.MaxRetryError:
+                    raise HttpError(url, _problem(error)) from None
+                retry.sleep()
 
 
 def fetch(
@@ -146,6 +210,7 @@ def fetch(
     params: Mapping[str, str] | None = None,
     post: object = None,
     headers: Mapping[str, str] | None = None,
+    token: str | None = None,
     patience: Patience = PATIENT,
 ) -> _T:
     """GET an address, or POST JSON to it, and parse the reply. After a ValueError it is fetched again."""
@@ -158,7 +223,7 @@ def fetch(
 
     request = requests.Request("GET" if post is None else "POST", url, headers, params=params, json=post)
     # Headers may hold a key, which must not follow a redirect to another host.
-    return _exchange(request, read, patience, follow_redirects=not headers)
+    return _exchange(request, read, patience, token, follow_redirects=not headers)
 
 
 def write_whole(target: Path, write: Callable[[IO[bytes]], object]) -> None:
@@ -166,8 +231,6 @@ def write_whole(target: Path, write: Callable[[IO[bytes]], object]) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     with replacing(target) as partial, partial.open("wb") as sink:
         write(sink)
-        sink.flush()
-        os.fsync(sink.fileno())
 
 
 def download(
@@ -175,6 +238,7 @@ def download(
     target: Path,
     *,
     headers: Mapping[str, str] | None = None,
+    token: str | None = None,
     patience: Patience = PATIENT,
     progress: Progress = SILENT,
 ) -> Reply:
@@ -194,7 +258,9 @@ def download(
                     tick((size >> 10) - shown)
                     shown = size >> 10
 
-                write_whole(target, lambda sink: _copy(response, sink, patience, advance))
+                target.parent.mkdir(parents=True, exist_ok=True)
+                with replacing(target) as partial, partial.open("wb") as sink:
+                    _copy(response, sink, patience, advance)
         return Reply(response.status_code, response.headers)
 
-    return _exchange(requests.Request("GET", url, headers), read, patience)
+    return _exchange(requests.Request("GET", url, headers), read, patience, token)

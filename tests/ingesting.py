@@ -13,6 +13,7 @@ from kg.progress import Progress
 from kg.records import Claim, Direction, Prediction, Span, TaskScore
 from kg.store import Store
 from kg.store.extractions import all_extractions
+from kg.vectors import WIDTH
 
 KGCTL_WITH_PATTERNS = [sys.executable, "-m", "tests.ingesting"]
 ROOT = Path(__file__).resolve().parents[1]
@@ -86,7 +87,8 @@ class PatternExtractors:
             while Path(gate).exists():
                 time.sleep(0.01)
         return [
-            Prediction(paper, (TaskScore("Machine Translation", 0.9),), _claims(paper)) for paper in papers
+            Prediction(paper, (TaskScore("Machine Translation", 0.9),), _claims(paper), b"\x7f" * WIDTH)
+            for paper in papers
         ]
 
 
@@ -103,11 +105,12 @@ def _claims(paper):
 
 @contextmanager
 def pattern_models():
-    """Ingests in this block use the stand-in, and leave the search index alone."""
+    """Ingests in this block use the stand-in, and leave the search index and the shipped readings alone."""
     models = PatternExtractors()
     with (
         mock.patch("kgctl.jobs.ingest.pipeline.Extractors", return_value=models),
         mock.patch("kgctl.jobs.ingest.pipeline._update_projections"),
+        mock.patch("extractors.readings.files.SHIPPED_READINGS", ROOT / "absent.npz"),
     ):
         yield models
 

@@ -1,6 +1,8 @@
 """What a collection's name says of its content."""
 
 import re
+from functools import cache
+from pathlib import Path
 
 NAME = re.compile(r"[0-9]{4}\.[a-z0-9]+|[A-Z][0-9]{2}")
 # From this year on, a venue's volumes are in the file named after it, if that file has any.
@@ -33,6 +35,14 @@ def likely_years(name: str) -> set[int]:
     year = named_year(name)
     # The journal TAL prints a year's last issues in the next.
     return {year, year + 1 if name.endswith(".tal") else _STRAY_YEARS.get(name, year)}
+
+
+@cache
+def known_venues() -> dict[str, frozenset[str]]:
+    """The venues in each collection of the years that are complete."""
+    lines = Path(__file__).with_name("venues.txt").read_text(encoding="utf-8").splitlines()
+    rows = (line.split() for line in lines if not line.startswith("#"))
+    return {name: frozenset(venues) for name, *venues in rows}
 
 
 def collection_of(acl_id: str) -> str:

@@ -5,12 +5,14 @@ import os
 import re
 from collections.abc import Collection, Iterable, Iterator
 
-from ingest.anthology.archives import Archive, open_archive
+from ingest.anthology.archives import Archive
+from ingest.anthology.locating import open_archive
 from ingest.anthology.names import (
     FIRST_YEAR_BY_VENUE,
     NAME,
     VENUES_IN_SEVERAL_FILES,
     collection_of,
+    known_venues,
     likely_years,
     named_year,
 )
@@ -18,6 +20,8 @@ from ingest.anthology.parse import VolumeFilter, read_collection
 from kg.errors import InputError, SourceError
 from kg.progress import SILENT, Progress
 from kg.records import Paper, Skipped
+
+_FEW_FILES = 20
 
 
 def _mentions(archive: Archive, name: str, tag: str, values: Iterable[object]) -> bool:
@@ -42,16 +46,36 @@ def _is_worth_reading(archive: Archive, name: str, years: Collection[int]) -> bo
     return distance == 0 or (distance == 1 and _mentions(archive, name, "year", years))
 
 
+def _may_hold(names: set[str], venues: Collection[str]) -> set[str]:
+    """Without the files that are known to hold other venues only.
+
+    A few files are all fetched, in case the table is out of date. So are all files for a venue that the table
+    finds in none, which may be a typo that their venues help to correct.
+    """
+    known = known_venues()
+    listed = {venue for name in names for venue in known.get(name, ())}
+    own_files = {name.partition(".")[2] for name in names}
+    if len(names) <= _FEW_FILES or not venues or not (listed | own_files).issuperset(venues):
+        return names
+    others = {name for name in names & known.keys() if known[name].isdisjoint(venues)}
+    return names - {name for name in others if name.partition(".")[2] not in venues}
+
+
 def _files_needed(archive: Archive, years: Collection[int], venues: Collection[str]) -> list[str]:
+    if not (years or venues):
+        return archive.names()
     if not archive.is_remote:
         return [name for name in archive.names() if _is_worth_reading(archive, name, years)]
     needed: set[str] = set()
     for year in years or {named_year(name) for name in archive.names()}:
-        if venues and all(_has_own_file(archive, year, venue) for venue in venues):
-            needed.update(f"{year}.{venue}" for venue in venues)
+        own = [f"{year}.{venue}" for venue in venues]
+        # With years given, trying the venues' own files first can spare the request for the list.
+        worth_trying = own and (years or set(own) <= set(archive.names()))
+        if worth_trying and all(_has_own_file(archive, year, venue) for venue in venues):
+            needed.update(own)
         else:
             needed.update(name for name in archive.names() if year in likely_years(name))
-    return sorted(needed)
+    return sorted(_may_hold(needed, venues))
 
 
 def _read_files(
@@ -59,6 +83,7 @@ def _read_files(
 ) -> Iterator[Paper | Skipped]:
     """A broken file is reported at the end, so that it doesn't hold back the others."""
     faults = []
+    archive.prefetch(names)
     with progress.stage("Reading the Anthology", len(names), "files") as advance:
         for name in names:
             if path := archive.file(name):

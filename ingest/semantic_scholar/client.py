@@ -17,7 +17,7 @@ PATIENT = Patience(attempts=6)
 BRIEF = Patience(attempts=4, connect_seconds=4, silent_seconds=15, retry_for_seconds=10)
 
 _DEFAULT_ADDRESS = "https://api.semanticscholar.org/graph/v1"
-_FIELDS = "title,abstract,year,authors,venue,externalIds,url"
+_FIELDS = "title,abstract,year,authors,venue,publicationVenue,externalIds,url"
 # Halving a full batch down to its one bad record takes ten failures. Many more mean that the service is down.
 _MOST_FAILURES_IN_A_ROW = 13
 

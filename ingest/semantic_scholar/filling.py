@@ -11,6 +11,26 @@ from kg.progress import SILENT, Progress
 from kg.records import Paper, Skipped
 
 
+def _is_another_paper(ours: Paper, theirs: Paper) -> bool:
+    """A few of the Anthology's DOIs belong to another of its papers."""
+    return theirs.acl_id not in (None, ours.acl_id) and theirs.title.casefold() != ours.title.casefold()
+
+
+def _donors(client: Client, papers: list[Paper]) -> Iterator[tuple[str, Paper]]:
+    """The service's record for each paper's id, found by that id or else by the paper's DOI."""
+    with_doi = []
+    for paper, result in zip(papers, look_up(client, [paper.id for paper in papers]), strict=True):
+        if isinstance(result, Paper):
+            yield paper.id, result
+        elif paper.doi:
+            with_doi.append(paper)
+    for paper, result in zip(
+        with_doi, look_up(client, [f"DOI:{each.doi}" for each in with_doi]), strict=True
+    ):
+        if isinstance(result, Paper) and not _is_another_paper(paper, result):
+            yield paper.id, result
+
+
 def fill_abstracts(
     entries: Iterable[Paper | Skipped],
     client: Client,
@@ -28,10 +48,9 @@ def fill_abstracts(
     def release() -> Iterator[Paper | Skipped]:
         nonlocal is_up
         found = {entry.where: held(entry.where) for entry in waiting}
-        ids = [acl_id for acl_id, paper in found.items() if paper is None] if is_up else []
+        lacking = [entry.paper for entry in waiting if entry.paper and not found[entry.where]]
         try:
-            for acl_id, result in zip(ids, look_up(client, ids), strict=True):
-                found[acl_id] = result if isinstance(result, Paper) else None
+            found.update(_donors(client, lacking) if is_up else ())
         except SourceError as error:
             is_up = False
             progress.warn(f"{error.cause} Missing abstracts stay missing; the same command will ask again.")

@@ -21,6 +21,16 @@ def _identifier(value: object) -> str | None:
     return text if text and text.isprintable() else None
 
 
+def _venue_names(record: Mapping[str, object]) -> tuple[str, list[str]]:
+    """The venue's full name, and its acronyms: "NeurIPS" and "ACM MM", but not "J Mach Learn Res"."""
+    details = record.get("publicationVenue")
+    details = details if isinstance(details, dict) else {}
+    alternates = details.get("alternate_names")
+    names = map(_text, [details.get("name"), *(alternates if isinstance(alternates, list) else ())])
+    acronyms = [name for name in names if " " not in name or name.isupper()]
+    return _text(record.get("venue")) or _text(details.get("name")), acronyms
+
+
 def read_record(record: object, where: str, asked_ids: Mapping[str, str] | None = None) -> Paper | Skipped:
     """`asked_ids` are the external ids that led to it. They win over its own, which may be aliases."""
     if not isinstance(record, dict):
@@ -33,14 +43,15 @@ def read_record(record: object, where: str, asked_ids: Mapping[str, str] | None 
     paper_id = acl_id or (corpus_id and f"CorpusId:{corpus_id}") or own_hash
     if not paper_id:
         return Skipped(UNREADABLE, where)
-    authors, year, venue = record.get("authors"), record.get("year"), _text(record.get("venue"))
+    authors, year = record.get("authors"), record.get("year")
+    venue, acronyms = _venue_names(record)
     names = (
         [_text(each.get("name")) for each in authors if isinstance(each, dict)]
         if isinstance(authors, list)
         else []
     )
     # The service's name may be short and yet not the Anthology's, as "NAACL-HLT" is.
-    venues = (*short_venues((), acl_id), *short_venues((venue,), acl_id))
+    venues = (*short_venues((), acl_id), *short_venues((venue, *acronyms), acl_id))
     paper = Paper(
         id=paper_id,
         abstract=_text(record.get("abstract")),

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 from pathlib import Path
 
-from ingest.http import write_whole
 from ingest.semantic_scholar.client import Client, Page
 from ingest.semantic_scholar.papers import read_record
 from kg.files.cache import cache_folder
+from kg.files.writing import replacing
 from kg.progress import SILENT, Progress
 from kg.records import Paper, Skipped, text_hash
 
@@ -23,7 +23,9 @@ def _page(client: Client, params: Mapping[str, str], spool: Path) -> Page:
         return Page(*json.loads(path.read_bytes()))
     except (OSError, ValueError, TypeError):
         page = client.page(params)
-    write_whole(path, lambda sink: sink.write(json.dumps([page.records, page.token]).encode()))
+    spool.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as partial:
+        partial.write_text(json.dumps([page.records, page.token]), encoding="utf-8")
     return page
 
 

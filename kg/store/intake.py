@@ -1,5 +1,6 @@
 """One ingest's writes: its records, what became of each, and which of its papers await the models."""
 
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -15,7 +16,8 @@ _UNREAD = """
     FROM intake_papers AS mine JOIN papers USING (id)
     WHERE NOT EXISTS (
         SELECT 1 FROM extractions
-        WHERE paper_id = papers.id AND text_hash = papers.text_hash AND models = :models
+        WHERE paper_id = papers.id AND text_hash = papers.text_hash
+        AND models IN (SELECT value FROM json_each(:versions))
     )
 """
 
@@ -103,16 +105,26 @@ class Intake:
             db.executemany("INSERT OR IGNORE INTO intake_papers VALUES (?)", ((key,) for key in ids))
         return receipts
 
-    def count_unread(self, models: str) -> int:
-        count: int = self._store.db.execute(f"SELECT count(*) {_UNREAD}", {"models": models}).fetchone()[0]
+    def count_unread(self, versions: Sequence[str]) -> int:
+        query = f"SELECT count(*) {_UNREAD}"
+        count: int = self._store.db.execute(query, {"versions": json.dumps(versions)}).fetchone()[0]
         return count
 
-    def unread(self, models: str, size: int) -> Iterator[list[Paper]]:
-        """The papers that these models have not read. A resumed run gets the very chunks that were left."""
+    def unread(self, versions: Sequence[str], size: int) -> Iterator[list[Paper]]:
+        """The papers that none of these model versions has read. A resumed run gets the same chunks."""
         query = f"SELECT papers.* {_UNREAD} AND mine.id > :after ORDER BY mine.id LIMIT :size"
         after = ""
         while rows := self._store.db.execute(
-            query, {"models": models, "after": after, "size": size}
+            query, {"versions": json.dumps(versions), "after": after, "size": size}
         ).fetchall():
             yield [paper_from_row(row) for row in rows]
             after = rows[-1]["id"]
+
+
+def papers_with_vectors(store: Store, models: str) -> Iterator[tuple[Paper, bytes]]:
+    """The papers that these models read in this home. Imported extractions have no vector."""
+    query = (
+        "SELECT papers.*, vector FROM papers JOIN extractions ON paper_id = id"
+        " WHERE models = ? AND vector IS NOT NULL"
+    )
+    return ((paper_from_row(row), row["vector"]) for row in store.db.execute(query, (models,)))

@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from kg.errors import InputError
+from kg.text.controls import json_text
 from kg.text.wording import counted
 from kgctl.cli.common import DeviceOption, Format, FormatOption, HomeOption, print_json
+from kgctl.cli.readings import AnthologyOption
 from kgctl.cli.training.groups import ModelsOption
 
 if TYPE_CHECKING:
@@ -25,9 +27,9 @@ class ExtractFormat(StrEnum):
 
 
 def _read_ids(path: str) -> list[str]:
-    content = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
-    encoding = "utf-16" if content.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig"
-    lines = (line.strip() for line in content.decode(encoding, errors="replace").splitlines())
+    from kg.files.reading import read_text
+
+    lines = map(str.strip, read_text(path).splitlines())
     ids = [line for line in lines if line and not line.startswith("#")]
     if not ids:
         raise InputError(f"{path} holds no ids.", "Write one id a line.")
@@ -40,6 +42,25 @@ def _refuse(source: str, **options: object) -> None:
             raise InputError(
                 f"--{name.replace('_', '-')} doesn't apply to {source}.", "Ingest one source at a time."
             )
+
+
+def _prediction_lines(summary: "IngestSummary") -> list[str]:
+    found = counted(summary.mechanisms, "mechanism")
+    papers = counted(summary.precomputed + summary.extracted, "paper")
+    lines = []
+    if summary.precomputed:
+        lines.append(
+            f"Stored {found} from {papers}:"
+            f" {summary.precomputed:,} precomputed, {summary.extracted:,} read by the models."
+        )
+    elif summary.extracted:
+        lines.append(f"Extracted {found} from {papers}.")
+    if summary.waiting:
+        lines.append(
+            f"Waiting for the models: {counted(summary.waiting, 'paper')}."
+            " Run the same command without --no-models to read them."
+        )
+    return lines or ["Nothing new to extract."]
 
 
 def _summary_lines(summary: "IngestSummary") -> list[str]:
@@ -55,11 +76,7 @@ def _summary_lines(summary: "IngestSummary") -> list[str]:
     lines += [f"{count:>{width},} {fate}" for count, fate in fates if count]
     if summary.removed:
         lines.append(f"Removed {counted(summary.removed, 'withdrawn paper')} from the store.")
-    if summary.extracted:
-        found, read = counted(summary.mechanisms, "mechanism"), counted(summary.extracted, "paper")
-        lines.append(f"Extracted {found} from {read}.")
-    else:
-        lines.append("Nothing new to extract.")
+    lines += _prediction_lines(summary)
     if summary.attribution:
         lines.append(f"{summary.attribution} It gave {counted(summary.from_semantic_scholar, 'abstract')}.")
     return lines
@@ -77,20 +94,16 @@ def ingest(
     venue: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="A venue such as acl. Repeat it for several.")
     ] = None,
+    all_papers: Annotated[bool, typer.Option("--all", help="The whole ACL Anthology.")] = False,
     limit: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Stop after this many papers.")
     ] = None,
-    anthology: Annotated[
-        str | None,
-        typer.Option(
-            metavar="DIR|URL", help="A folder or mirror of the Anthology's XML. Also KGCTL_ANTHOLOGY."
-        ),
-    ] = None,
+    anthology: AnthologyOption = None,
     fill_abstracts: Annotated[
         bool | None,
         typer.Option(
             "--fill-abstracts/--no-fill-abstracts",
-            help="Ask Semantic Scholar for abstracts that the Anthology lacks. On, unless that is a folder.",
+            help="Ask Semantic Scholar for missing abstracts. Off for folders, archives and --all.",
         ),
     ] = None,
     s2: Annotated[str | None, typer.Option("--s2", metavar="QUERY", help="Search Semantic Scholar.")] = None,
@@ -108,9 +121,15 @@ def ingest(
     ] = None,
     device: DeviceOption = "auto",
     models: ModelsOption = None,
+    recompute: Annotated[
+        bool, typer.Option("--recompute", help="Run the models even where a reading is precomputed.")
+    ] = False,
+    no_models: Annotated[
+        bool, typer.Option("--no-models", help="Take precomputed readings only, and count what waits.")
+    ] = False,
     ray: Annotated[
         str | None,
-        typer.Option(metavar="ADDRESS", help="Run the models on a Ray cluster: HOST:PORT or auto."),
+        typer.Option(metavar="ADDRESS", help="Run the models on this node's Ray cluster: HOST:PORT or auto."),
     ] = None,
     sync: Annotated[
         bool, typer.Option("--sync/--no-sync", help="Update Neo4j, if one is configured.")
@@ -128,7 +147,8 @@ def ingest(
     progress = TerminalProgress()
     shared: dict[str, Any] = {"limit": limit, "collection": collection, "device": device, "models": models}
     shared |= {"ray": ray, "sync": sync, "home": home, "progress": progress}
-    anthology_options = {"anthology": anthology, "fill_abstracts": fill_abstracts}
+    shared |= {"recompute": recompute, "run_models": not no_models}
+    anthology_options = {"all": all_papers or None, "anthology": anthology, "fill_abstracts": fill_abstracts}
     try:
         if files:
             _refuse("files", year=year, venue=venue, s2=s2, s2_id=s2_id, s2_ids=s2_ids, **anthology_options)
@@ -137,13 +157,18 @@ def ingest(
             _refuse("Semantic Scholar", **anthology_options)
             ids = [*(s2_id or ()), *(_read_ids(s2_ids) if s2_ids else ())] or None
             summary = jobs.ingest_semantic_scholar(s2, ids=ids, year=year, venue=venue, **shared)
-        elif year is not None or venue:
+        elif all_papers or year is not None or venue:
             summary = jobs.ingest_anthology(
-                year, venue=venue, anthology=anthology, fill_abstracts=fill_abstracts, **shared
+                year,
+                venue=venue,
+                all_papers=all_papers,
+                anthology=anthology,
+                fill_abstracts=fill_abstracts,
+                **shared,
             )
         else:
             raise InputError(
-                "Nothing to ingest is named.", "Give --year 2021, --venue, --s2 QUERY or a file."
+                "Nothing to ingest is named.", "Give --all, --year 2021, --venue, --s2 QUERY or a file."
             )
     except KeyboardInterrupt:
         progress.note("Stopped. Finished batches are kept, and the same command carries on.")
@@ -161,6 +186,9 @@ def extract(
     output_format: Annotated[
         ExtractFormat, typer.Option("--format", help="One paper a line, or one array.")
     ] = ExtractFormat.JSONL,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write here, whole or not at all.")
+    ] = None,
     device: DeviceOption = "auto",
     models: ModelsOption = None,
     home: HomeOption = None,
@@ -169,13 +197,15 @@ def extract(
     from kg.serialise import extraction_json
     from kgctl.cli.terminal import TerminalProgress
     from kgctl.jobs import extract as jobs
+    from kgctl.jobs.output import writing
 
     papers = map(
         extraction_json, jobs.extract(files, device=device, models=models, progress=TerminalProgress())
     )
-    if output_format is ExtractFormat.JSON:
-        print_json(list(papers))
-        return
-    for paper in papers:
-        print_json(paper, indent=None)
-        sys.stdout.flush()
+    with writing(output or sys.stdout) as stream:
+        if output_format is ExtractFormat.JSON:
+            stream.write(json_text(list(papers), indent=2) + "\n")
+            return
+        for paper in papers:
+            stream.write(json_text(paper, indent=None) + "\n")
+            stream.flush()

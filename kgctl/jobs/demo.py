@@ -20,5 +20,5 @@ def build_demo(home: Path | None, device: str, progress: Progress) -> Path:
     with open_store(home) as store:
         if any(not each.paper.id.startswith(_ID_PREFIX) for each in all_extractions(store)):
             raise InputError(f"{home} holds real papers.", "Leave out --home, or name an empty folder.")
-    ingest_files(EXAMPLES, device=device, home=home, progress=progress, sync=False)
+    ingest_files(EXAMPLES, device=device, recompute=True, home=home, progress=progress, sync=False)
     return home

@@ -70,6 +70,41 @@ def test_a_bad_address_is_named(address):
         fetch(address, bytes)
 
 
+def test_a_token_follows_a_redirect_only_on_its_own_host(server):
+    with Server() as other:
+        server.script = [Response(status=302, headers={"Location": to}) for to in ("/moved", other.url)]
+        other.script = [Response(b"ok")]
+        assert fetch(server.url, bytes, token="sesame", patience=HASTY) == b"ok"
+    sent = [request.headers["Authorization"] for request in (*server.requests, *other.requests)]
+    assert sent == ["Bearer sesame", "Bearer sesame", None]
+
+
+@pytest.mark.parametrize(
+    ("reply", "message"),
+    [
+        (Response(status=429), "429: its rate limit is reached. Try again later"),
+        (Response(status=429, headers={"Retry-After": "soon"}), "429: its rate limit is reached. "),
+        (Response(status=403, headers={"Retry-After": "90"}), "lifts within 2 minutes"),
+        (Response({"message": "API rate limit exceeded"}, 403), "403: its rate limit is reached"),
+        (
+            Response(status=403, headers={"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": "2800"}),
+            "lifts within 30 minutes",
+        ),
+        (Response(status=403), "403. Check the address"),
+    ],
+)
+def test_a_rate_limit_is_named(server, monkeypatch, reply, message):
+    monkeypatch.setattr(http.time, "time", lambda: 1000)
+    server.script = [reply] * 3
+    with pytest.raises(HttpError, match=message):
+        fetch(server.url, bytes, patience=HASTY)
+
+
+def test_a_retry_does_not_wait_for_the_failed_reply(server):
+    server.script = [Response(b"x" * 100_000, 503, fault="drip"), Response(b"ok")]
+    assert fetch(server.url, bytes, patience=HASTY) == b"ok"
+
+
 def test_a_download_follows_redirects_and_unpacks_its_transport(server, tmp_path):
     server.script = [
         Response(status=302, headers={"Location": "/moved"}),

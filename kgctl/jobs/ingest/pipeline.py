@@ -1,24 +1,22 @@
-"""From a source to the store: records first, then the models, then the projections. Each step resumes."""
+"""From a source to the store: records, precomputed readings, the models, the projections. Each resumes."""
 
 import os
-from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import AbstractContextManager, closing, nullcontext
-from dataclasses import replace
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from extractors.pipeline import Extractors
 from extractors.runtime.memory import release_dropped_weights
 from kg.errors import InputError, KgctlError
-from kg.mechanisms import deduplicate
 from kg.progress import Advance, Progress
-from kg.records import Paper, Prediction, Skipped
+from kg.records import Paper, Skipped
 from kg.store import Store
-from kg.store.extractions import save_predictions
 from kg.store.intake import Intake
 from kg.store.merging.records import Record
 from kgctl.jobs.home import Home, open_store
-from kgctl.jobs.ingest.cluster import Chunks, check_cluster, predict_on_cluster
+from kgctl.jobs.ingest.cluster import check_cluster
+from kgctl.jobs.ingest.predicting import Predictor, open_readings, precomputed_version
 from kgctl.jobs.ingest.summary import UNUSABLE_ABSTRACTS, WITHDRAWALS, IngestSummary, Tally
 
 Entry = tuple[str, Paper | Skipped]  # with its origin
@@ -26,6 +24,36 @@ Source = Callable[[Store], Iterable[Entry]]
 Models = str | os.PathLike[str] | None
 
 RECORDS_PER_COMMIT = 1000
+_MINUTES_OF_WORK = 1000  # papers for the models
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class IngestOptions:
+    """The options that every source shares."""
+
+    limit: int | None
+    collection: str | None
+    device: str
+    models: Models
+    recompute: bool
+    run_models: bool
+    ray: str | None
+    sync: bool
+    home: Home
+    progress: Progress
+
+    def __post_init__(self) -> None:
+        if self.limit is not None and self.limit < 1:
+            raise InputError(f"The limit is {self.limit}.", "Give a number from 1 up.")
+        if self.collection is not None and not (self.collection.strip() and self.collection.isprintable()):
+            raise InputError(f"{self.collection!r} can't name a collection.", "Give a word or a few.")
+        if not self.run_models and (self.recompute or self.ray is not None):
+            option = "--recompute" if self.recompute else "--ray"
+            raise InputError(f"{option} runs the models, and --no-models forbids that.", "Leave one out.")
+
+    @property
+    def uses_readings(self) -> bool:
+        return not (self.recompute or self.models is not None or os.environ.get("KGCTL_MODELS"))
 
 
 def open_extractors(device: str, models: Models) -> Extractors:
@@ -83,26 +111,24 @@ def _store(intake: Intake, batch: list[Entry], collections: tuple[str, ...], tal
         tally.count(entry, receipt)
 
 
-def _predict_here(unread: Chunks, extractors: Extractors) -> Generator[list[Prediction]]:
-    return (extractors.predict(chunk) for chunk in unread(extractors.papers_per_chunk))
-
-
-def _extract(
-    store: Store, intake: Intake, extractors: Extractors, ray: str | None, progress: Progress
-) -> tuple[int, int]:
-    papers = mechanisms = 0
-    if total := intake.count_unread(extractors.version):
-        unread = partial(intake.unread, extractors.version)
-        predicted = (
-            _predict_here(unread, extractors) if ray is None else predict_on_cluster(ray, unread, extractors)
-        )
-        with progress.stage("Extracting", total) as advance, closing(predicted):
-            for predictions in predicted:
-                save_predictions(store, predictions, extractors.version)
-                papers += len(predictions)
-                mechanisms += sum(len(deduplicate(prediction.claims)) for prediction in predictions)
-                advance(len(predictions))
-    return papers, mechanisms
+def _take_records(
+    entries: Iterable[Entry], intake: Intake, tally: Tally, options: IngestOptions, show_progress: bool
+) -> KgctlError | None:
+    """Returns the error that cut the source short, if one did."""
+    collections = (options.collection.strip(),) if options.collection else ()
+    batches = _Batches(entries, options.limit)
+    stage: AbstractContextManager[Advance] = (
+        options.progress.stage("Reading", None, "records") if show_progress else nullcontext(lambda _: None)
+    )
+    with stage as advance:
+        for batch in batches:
+            _store(intake, batch, collections, tally)
+            advance(len(batch))
+    if batches.failure:
+        if not tally.summary().records:
+            raise batches.failure
+        options.progress.warn(f"{batches.failure.cause} Going on with what was read.")
+    return batches.failure
 
 
 def _update_projections(store: Store, sync: bool, progress: Progress) -> None:
@@ -127,50 +153,41 @@ def _update_projections(store: Store, sync: bool, progress: Progress) -> None:
 
 
 def run_ingest(
-    source: Source,
-    *,
-    limit: int | None,
-    collection: str | None,
-    device: str,
-    models: Models,
-    ray: str | None,
-    sync: bool,
-    home: Home,
-    progress: Progress,
-    source_shows_progress: bool = False,
+    source: Source, options: IngestOptions, *, source_shows_progress: bool = False
 ) -> IngestSummary:
     """If the source fails midway, what it gave is stored and extracted before its error is raised."""
-    if limit is not None and limit < 1:
-        raise InputError(f"The limit is {limit}.", "Give a number from 1 up.")
-    if collection is not None and not (collection.strip() and collection.isprintable()):
-        raise InputError(f"{collection!r} can't name a collection.", "Give a word or a few.")
-    collections = (collection.strip(),) if collection else ()
-    extractors = open_extractors(device, models)
-    if ray is not None:
-        check_cluster(ray)
+    progress = options.progress
+    extractors = open_extractors(options.device, options.models)
+    version = extractors.version
+    readings = open_readings(version, progress) if options.uses_readings else None
+    accepted = (version, precomputed_version(version)) if options.uses_readings else (version,)
+    if options.ray is not None:
+        check_cluster(options.ray)
     tally = Tally(progress)
-    with open_store(home, create=True) as store, store.sole_ingest():
+    with open_store(options.home, create=True) as store, store.sole_ingest():
         intake = Intake(store)
-        batches = _Batches(source(store), limit)
-        reading: AbstractContextManager[Advance] = (
-            nullcontext(lambda count: None)
-            if source_shows_progress
-            else progress.stage("Reading", None, "records")
-        )
-        with reading as advance:
-            for batch in batches:
-                _store(intake, batch, collections, tally)
-                advance(len(batch))
-        failure = batches.failure
-        if failure and not tally.summary(0, 0).records:
-            raise failure
-        if failure:
-            progress.warn(f"{failure.cause} Going on with what was read.")
-        summary = tally.summary(*_extract(store, intake, extractors, ray, progress))
-        del extractors  # the index loads a model of its own
-        if summary.extracted:
+        failure = _take_records(source(store), intake, tally, options, not source_shows_progress)
+        predictor = Predictor(store, intake, tally, progress)
+        if readings:
+            predictor.take_readings(readings, accepted)
+        waiting = intake.count_unread(accepted)
+        is_long = waiting >= _MINUTES_OF_WORK
+        if options.uses_readings and not readings and waiting and (is_long or not options.run_models):
+            progress.note(
+                "No precomputed readings are installed for these models, so they must read every paper."
+            )
+        del readings
+        if waiting and options.run_models:
+            if is_long and tally.summary().precomputed:
+                _update_projections(store, False, progress)
+                progress.note(
+                    f"You can ask questions already, while the models read {waiting:,} more papers."
+                )
+            predictor.run_models(extractors, accepted, options.ray)
+            del extractors  # the index loads a model of its own
             release_dropped_weights()
-        _update_projections(store, sync, progress)
+        summary = tally.summary(0 if options.run_models else waiting)
+        _update_projections(store, options.sync, progress)
     if failure:
         kept = summary.added + summary.updated + summary.unchanged + summary.merged
         failure.cause += f" Of the {summary.records:,} records that were read, {kept:,} are in the store."

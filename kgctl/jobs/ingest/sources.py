@@ -2,6 +2,7 @@
 
 In each job `limit` counts papers with a usable abstract, `collection` tags the papers, and `models` names a
 folder of weights to use before the shipped ones. `ray` is the address of a Ray cluster to run them on.
+`recompute=True` runs the models even where a reading is precomputed, and `run_models=False` never runs them.
 `sync=False` leaves a configured Neo4j alone. Running a job again carries on where it stopped.
 """
 
@@ -22,7 +23,7 @@ from kg.records import Paper, Skipped, text_hash
 from kg.store import Store
 from kg.store.records import held_anthology_paper
 from kgctl.jobs.home import Home
-from kgctl.jobs.ingest.pipeline import Entry, Models, run_ingest
+from kgctl.jobs.ingest.pipeline import Entry, IngestOptions, Models, run_ingest
 from kgctl.jobs.ingest.summary import IngestSummary
 
 Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
@@ -60,27 +61,33 @@ def ingest_anthology(
     year: int | str | None = None,
     *,
     venue: str | Sequence[str] | None = None,
+    all_papers: bool = False,
     anthology: str | os.PathLike[str] | None = None,
     fill_abstracts: bool | None = None,
     limit: int | None = None,
     collection: str | None = None,
     device: str = "auto",
     models: Models = None,
+    recompute: bool = False,
+    run_models: bool = True,
     ray: str | None = None,
     sync: bool = True,
     home: Home = None,
     progress: Progress = SILENT,
 ) -> IngestSummary:
-    """Ingest a year, a range such as "2019-2021", or a venue, from GitHub or from `anthology`.
+    """Ingest a year, a range such as "2019-2021", a venue or all papers, from GitHub or from `anthology`.
 
-    That is a folder or a mirror. By default, missing abstracts are sought on Semantic Scholar unless it is
-    a folder.
+    That is a folder, a mirror or a tar archive. By default, missing abstracts are sought on Semantic Scholar
+    for years and venues that come from GitHub or a mirror.
     """
     years, venues = _years(year), _venues(venue)
-    if not years and not venues:
-        raise InputError("Neither a year nor a venue is given.", "Try --year 2021.")
+    if all_papers and (years or venues):
+        raise InputError("--all can't be combined with a year or a venue.", "Leave one out.")
+    if not (all_papers or years or venues):
+        raise InputError("Neither a year nor a venue is given.", "Try --year 2021, or --all.")
     archive = acl.open_archive(anthology, progress)
-    fills = archive.is_remote if fill_abstracts is None else fill_abstracts
+    # The whole Anthology lacks some 40,000 abstracts, which have no readings: hours of work for the models.
+    fills = archive.is_remote and not all_papers if fill_abstracts is None else fill_abstracts
     client = s2.Client(patience=BRIEF) if fills else None
 
     def source(store: Store) -> Iterator[Entry]:
@@ -89,18 +96,19 @@ def ingest_anthology(
             entries = s2.fill_abstracts(entries, client, partial(held_anthology_paper, store), progress)
         return ((ANTHOLOGY, entry) for entry in entries)
 
-    return run_ingest(
-        source,
+    options = IngestOptions(
         limit=limit,
         collection=collection,
         device=device,
         models=models,
+        recompute=recompute,
+        run_models=run_models,
         ray=ray,
         sync=sync,
         home=home,
         progress=progress,
-        source_shows_progress=True,
     )
+    return run_ingest(source, options, source_shows_progress=True)
 
 
 def ingest_semantic_scholar(
@@ -113,6 +121,8 @@ def ingest_semantic_scholar(
     collection: str | None = None,
     device: str = "auto",
     models: Models = None,
+    recompute: bool = False,
+    run_models: bool = True,
     ray: str | None = None,
     sync: bool = True,
     home: Home = None,
@@ -130,17 +140,19 @@ def ingest_semantic_scholar(
         )
     else:
         raise InputError("The query is empty.", 'Try --s2 "speculative decoding".')
-    return run_ingest(
-        lambda store: ((SEMANTIC_SCHOLAR, entry) for entry in entries),
+    options = IngestOptions(
         limit=limit,
         collection=collection,
         device=device,
         models=models,
+        recompute=recompute,
+        run_models=run_models,
         ray=ray,
         sync=sync,
         home=home,
         progress=progress,
     )
+    return run_ingest(lambda store: ((SEMANTIC_SCHOLAR, entry) for entry in entries), options)
 
 
 def _file_entries(name: str) -> Iterator[Entry]:
@@ -163,6 +175,8 @@ def ingest_files(
     collection: str | None = None,
     device: str = "auto",
     models: Models = None,
+    recompute: bool = False,
+    run_models: bool = True,
     ray: str | None = None,
     sync: bool = True,
     home: Home = None,
@@ -181,14 +195,16 @@ def ingest_files(
         if faults:
             raise InputError(" ".join(fault.cause for fault in faults), faults[0].fix)
 
-    return run_ingest(
-        source,
+    options = IngestOptions(
         limit=limit,
         collection=collection,
         device=device,
         models=models,
+        recompute=recompute,
+        run_models=run_models,
         ray=ray,
         sync=sync,
         home=home,
         progress=progress,
     )
+    return run_ingest(source, options)

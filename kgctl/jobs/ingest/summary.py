@@ -1,12 +1,14 @@
 """What became of every record of an ingest."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ingest import screening
 from kg.attribution import SEMANTIC_SCHOLAR, SEMANTIC_SCHOLAR_CREDIT
+from kg.mechanisms import deduplicate
 from kg.progress import Progress
-from kg.records import Paper, Skipped
+from kg.records import Paper, Prediction, Skipped
 from kg.store.intake import Fate, Receipt
 
 WITHDRAWALS = (screening.RETRACTED, screening.REMOVED)
@@ -33,7 +35,9 @@ class IngestSummary:
     skipped: tuple[SkipCount, ...]
     removed: int  # papers that left the store because they were retracted or removed
     extracted: int  # papers that the models read in this run
-    mechanisms: int  # found in those
+    precomputed: int = 0  # papers that took a precomputed reading instead
+    waiting: int = 0  # papers that have neither, since the models were not to run
+    mechanisms: int  # in the extracted and the precomputed papers
     from_semantic_scholar: int  # records whose abstract came from there
 
     @property
@@ -49,6 +53,7 @@ class Tally:
         self._fates: Counter[Fate] = Counter()
         self._skipped: Counter[str] = Counter()
         self._warnings = self._removed = self._from_semantic_scholar = 0
+        self._extracted = self._precomputed = self._mechanisms = 0
 
     def skip(self, entry: Skipped) -> None:
         self._skipped[entry.reason] += 1
@@ -69,7 +74,14 @@ class Tally:
         else:
             self._skipped[receipt.withdrawn or screening.RETRACTED] += 1
 
-    def summary(self, extracted: int, mechanisms: int) -> IngestSummary:
+    def count_predictions(self, predictions: Sequence[Prediction], *, precomputed: bool) -> None:
+        if precomputed:
+            self._precomputed += len(predictions)
+        else:
+            self._extracted += len(predictions)
+        self._mechanisms += sum(len(deduplicate(prediction.claims)) for prediction in predictions)
+
+    def summary(self, waiting: int = 0) -> IngestSummary:
         return IngestSummary(
             records=self._fates.total() + self._skipped.total(),
             added=self._fates[Fate.ADDED],
@@ -78,7 +90,9 @@ class Tally:
             merged=self._fates[Fate.MERGED],
             skipped=tuple(SkipCount(*each) for each in self._skipped.most_common()),
             removed=self._removed,
-            extracted=extracted,
-            mechanisms=mechanisms,
+            extracted=self._extracted,
+            precomputed=self._precomputed,
+            waiting=waiting,
+            mechanisms=self._mechanisms,
             from_semantic_scholar=self._from_semantic_scholar,
         )

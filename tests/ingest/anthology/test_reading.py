@@ -1,7 +1,7 @@
 import pytest
 
 from ingest.anthology import open_archive, papers_by_id, read_anthology
-from ingest.anthology.archives import Remote
+from ingest.anthology.remote import Remote
 from kg.errors import InputError, SourceError
 from tests.ingesting import Warnings, abstract, paper_xml, volume_xml, write_collection
 from tests.loopback import HASTY, Mirror, Response, closed_port

@@ -19,6 +19,21 @@ def test_venues_are_short_names(venue, acl_id, venues):
     assert (paper.venues, paper.published_in) == (venues, venue)
 
 
+@pytest.mark.parametrize(
+    ("details", "venues"),
+    [
+        ({"alternate_names": ["Neural Inf Process", "NeurIPS", "NIPS", None]}, ("neurips", "nips")),
+        ({"name": "Multimedia", "alternate_names": ["ACM MM"]}, ("multimedia", "acm mm")),
+        ({"alternate_names": None}, ()),
+        ("an id", ()),
+    ],
+)
+def test_a_long_venue_goes_by_its_acronyms(details, venues):
+    name = "Neural Information Processing Systems"
+    paper = read_record(RECORD | {"venue": name, "publicationVenue": details}, "page 1")
+    assert (paper.venues, paper.published_in) == (venues, name)
+
+
 def test_a_suffix_is_no_surname():
     paper = read_record(RECORD | {"authors": [{"name": "Bo Lind Jr."}, {"name": "Ada van Quill"}]}, "page 1")
     assert paper.authors == ("Lind, Jr., Bo", "van Quill, Ada")

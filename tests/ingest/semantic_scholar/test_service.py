@@ -179,6 +179,22 @@ def test_filling_takes_only_the_abstract_and_asks_only_for_what_is_not_held(serv
     assert [request.json["ids"] for request in service.requests] == [list(service.by_id)]
 
 
+def test_filling_falls_back_on_the_doi_unless_it_is_another_papers(service):
+    entries = [replace(each := lacking(n), paper=replace(each.paper, doi=f"10.1/{n}")) for n in range(4)]
+    service.by_id = {
+        f"ACL:{entries[0].where}": s2_record(10),
+        f"ACL:{entries[1].where}": s2_record(1, abstract=None),
+        "DOI:10.1/1": s2_record(11),
+        "DOI:10.1/2": s2_record(12),
+        "DOI:10.1/3": s2_record(13, ids={"ACL": "P18-1007"}),
+    }
+    *filled, left = fill_abstracts(entries, hasty(), {}.get)
+    assert [paper.abstract for paper in filled] == [s2_record(n)["abstract"] for n in (10, 11, 12)]
+    assert left == entries[3]
+    assert service.requests[-1].json["ids"] == ["DOI:10.1/1", "DOI:10.1/2", "DOI:10.1/3"]
+    assert "publicationVenue" in service.requests[-1].query["fields"]
+
+
 def test_filling_gives_up_on_a_failing_service_once(service):
     service.script, progress = [Response(status=503)] * 99, Warnings()
     entries = [lacking(number) for number in range(1200)]

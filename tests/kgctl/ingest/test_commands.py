@@ -155,6 +155,9 @@ def test_failing_projections_do_not_lose_the_ingest(ingest, folder, home):
         ([], "Nothing to ingest"),
         (["--year", "last"], "not a year"),
         (["--year", "2021-2019"], "not a year"),
+        (["--all", "--year", "2021"], "--all can't be combined"),
+        (["--all", "--s2", "q"], "--all doesn't apply"),
+        (["-", "--no-models", "--recompute"], "--no-models forbids"),
         (["--venue", ""], "name is empty"),
         (["--year", "2021", "--anthology", "absent"], "not a folder"),
         (["absent.bib"], "absent.bib does not exist"),
@@ -181,3 +184,13 @@ def test_extract_prints_each_abstract_in_order_under_its_own_id_and_stores_nothi
     assert "not in English" in result.stderr
     assert not home.exists()
     assert json.loads(kgctl("extract", path, "--format", "json").stdout) == lines
+    assert kgctl("extract", path, "-o", tmp_path / "out.jsonl").stdout == ""
+    assert (tmp_path / "out.jsonl").read_text("utf-8") == result.stdout
+
+
+def test_a_failed_extract_leaves_its_output_as_it_was(tmp_path):
+    good = write_jsonl(tmp_path / "good.jsonl", {"abstract": abstract()})
+    (tmp_path / "bad.xml").write_text('<?xml version="1.0"?><collection id="P18"><volume')
+    (output := tmp_path / "out.jsonl").write_text("earlier")
+    assert kgctl("extract", good, tmp_path / "bad.xml", "-o", output).returncode == 1
+    assert output.read_text() == "earlier"

@@ -121,8 +121,8 @@ def test_the_real_models_survive_kills_and_a_second_run_needs_no_torch(home, tmp
         monkeypatch.setitem(PAPERS_PER_CHUNK, device, 2)
     assert ingest_files(library, home=tmp_path / "unbroken").mechanisms
     script = (
-        "import sys; from extractors import bundle; from kgctl.jobs import ingest;"
-        "bundle.PAPERS_PER_CHUNK.update(cpu=2, cuda=2);"
+        "import sys; from extractors import pipeline; from kgctl.jobs.ingest import sources as ingest;"
+        "pipeline.PAPERS_PER_CHUNK.update(cpu=2, cuda=2);"
         "ingest.ingest_files(sys.argv[1], home=sys.argv[2]); assert 'torch' not in sys.modules"
     )
     command = (sys.executable, "-c", script, library, home)

@@ -1,0 +1,63 @@
+"""Whole commands in new homes, from start to exit: a year's ingest, the whole Anthology's, and a first answer.
+
+    python -m benchmarks.commands ANTHOLOGY_DIR [--recompute]
+
+It uses the shipped readings, or those in KGCTL_READINGS (see `benchmarks.stand_in_readings`).
+With --recompute it times the models on ACL 2021 instead. It runs on Linux and macOS.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from kgctl.jobs.demo import QUESTION
+
+_COUNTS = ("precomputed", "extracted", "waiting", "mechanisms")
+
+
+def _measure(label: str, *arguments: object) -> None:
+    command = [sys.executable, "-m", "kgctl", *map(str, arguments), "--format", "json"]
+    started = time.perf_counter()
+    with tempfile.TemporaryFile() as output:
+        _, status, usage = os.wait4((process := subprocess.Popen(command, stdout=output)).pid, 0)
+        seconds = time.perf_counter() - started
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode:
+            sys.exit(f"{label} failed.")
+        output.seek(0)
+        printed = json.load(output)
+    counts = "".join(f", {printed[key]:,} {key}" for key in _COUNTS if key in printed)
+    megabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+    cpu = usage.ru_utime + usage.ru_stime
+    print(f"{label}: {seconds:.1f} s, {cpu:.1f} s of CPU, {megabytes:,.0f} MB{counts}", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("anthology", type=Path)
+    parser.add_argument("--recompute", action="store_true")
+    options = parser.parse_args()
+    choices = ["--year 2021 --no-models", "--all --no-models"]
+    for choice in ["--year 2021 --venue acl --recompute"] if options.recompute else choices:
+        with tempfile.TemporaryDirectory() as home:
+            ingest = (
+                "ingest",
+                *choice.split(),
+                "--anthology",
+                options.anthology,
+                "--no-sync",
+                "--home",
+                home,
+            )
+            _measure(f"ingest {choice}", *ingest)
+            _measure("  the first answer", "ask", QUESTION, "--home", home)
+            _measure("  the same ingest again", *ingest)
+
+
+if __name__ == "__main__":
+    main()
