@@ -4,7 +4,13 @@ import re
 
 from kg.records import Claim, Span
 
-_BOUNDARY = re.compile(r"""[.?!]["”’')\]]*(\s+)(?=["“‘(\[]?(?:[A-Z0-9]|[a-z]+[A-Z]))""")
+_SPACED = r"""[.?!]["”’')\]]*(?P<space>\s+)(?=["“‘(\[]?(?:[A-Z0-9]|[a-z]+[A-Z]))"""
+# Sources that drop line breaks give "capability.We call". Initials, "ASP.NET" and paths stay whole.
+_UNSPACED = (
+    r"""[.?!](?:(?<=\w\w.)|(?<=[\d%)\]”’"].))[”’)]?"""
+    r"(?!(?:AI|NET|Net|JS|IO|Com|COM|Org|ORG)\b)(?=(?:A|I|[A-Z][\w’'+-]+)[,:]?\s)"
+)
+_BOUNDARY = re.compile(f"{_SPACED}|{_UNSPACED}")
 _ABBREVIATION = re.compile(
     r"\b(?:e\.g|i\.e|et al|vs|cf|approx|resp|Figs?|Eq|Sec|No|Dr|Prof|St|w\.r\.t|a\.k\.a|U\.S|U\.K)$"
 )
@@ -18,7 +24,9 @@ def split_sentences(text: str) -> list[Span]:
     for boundary in _BOUNDARY.finditer(text):
         stop = boundary.start()
         if not _ABBREVIATION.search(text, max(0, stop - _LONGEST_ABBREVIATION), stop):
-            sentences.append(Span.of(text, start, boundary.start(1)))
+            sentences.append(
+                Span.of(text, start, boundary.start("space") if boundary["space"] else boundary.end())
+            )
             start = boundary.end()
     end = len(text.rstrip())
     if start < end:
