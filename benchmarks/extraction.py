@@ -41,8 +41,6 @@ def time_paper_design(warm_up: Sequence[Prediction], labelled: Sequence[Predicti
 
 
 def time_kgctl(warm_up: Sequence[Prediction], labelled: Sequence[Prediction], device: str) -> Timing:
-    from extractors.runtime.precision import precision_name
-
     models = Extractors(device)
     models.predict([each.paper for each in warm_up])
     papers = [each.paper for each in labelled]
@@ -58,7 +56,7 @@ def time_kgctl(warm_up: Sequence[Prediction], labelled: Sequence[Prediction], de
         "APE": seconds_of(models.with_arguments, abstracts, claims),
         "tasks": seconds_of(models.task_classifier.predict, papers),
     }
-    return Timing(f"kgctl, {precision_name(models.device)}", stages, whole, peak_megabytes())
+    return Timing(f"kgctl, {models.hardware.precision_name}", stages, whole, peak_megabytes())
 
 
 def _row(timing: Timing, abstracts: int) -> str:

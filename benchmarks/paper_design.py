@@ -9,7 +9,7 @@ from typing import Any
 import torch
 from transformers import BartConfig, BartForConditionalGeneration, BertConfig, BertForSequenceClassification
 
-from extractors.runtime.devices import load_tokenizer
+from extractors.runtime.backbones import load_tokenizer
 from kg.records import Direction, Prediction
 
 _BATCH = 8

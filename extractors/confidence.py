@@ -6,11 +6,10 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors import SafetensorError
-from safetensors.numpy import load_file, save_file
 
 from extractors.runtime.cards import Card, write_card
-from kg.errors import InputError, ModelError
+from extractors.runtime.tensors import reading_tensors, write_tensors
+from kg.errors import InputError
 
 _FEWEST_OF_EACH = 10
 
@@ -25,7 +24,8 @@ class Calibration:
     weights: NDArray[np.float64]  # the last is the intercept
 
     def __call__(self, probabilities: Sequence[float]) -> float:
-        logit = float(_logits(probabilities) @ self.weights[:-1] + self.weights[-1])
+        """Features are only ever appended, so a file with fewer weights uses the first ones."""
+        logit = float(_logits(probabilities[: len(self.weights) - 1]) @ self.weights[:-1] + self.weights[-1])
         return round(1 / (1 + float(np.exp(-logit))), 3)
 
     @classmethod
@@ -41,12 +41,10 @@ class Calibration:
         return cls(np.append(fitted.coef_[0], fitted.intercept_))
 
     def save(self, weights: Path, card: Card) -> None:
-        save_file({"weights": self.weights.astype(np.float16)}, weights)
+        write_tensors(weights, {"weights": self.weights})
         write_card(weights, card)
 
     @classmethod
     def load(cls, weights: Path) -> "Calibration":
-        try:
-            return cls(load_file(weights)["weights"].astype(float))
-        except (SafetensorError, KeyError) as error:
-            raise ModelError(f"Can't use {weights}: {error}.", "Train or install the model again.") from error
+        with reading_tensors(weights) as tensors:
+            return cls(tensors["weights"].astype(float))

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from extractors.ape.results import ResultReader
     from extractors.confidence import Calibration
     from extractors.detector.model import Detector
+    from extractors.runtime.precision import Hardware
     from extractors.seq2seq.claims import Candidate
     from extractors.seq2seq.model import SpanDecoder
     from extractors.tasks.model import TaskClassifier
@@ -30,7 +31,7 @@ PAPERS_PER_CHUNK = {"cpu": 128, "cuda": 2048}
 _WORTH_SHARING = 16  # papers
 _TASK_JOBS_EACH = 4
 # Raise this when a change to the code alters the output of the same weights: ingests then read again.
-_INFERENCE_VERSION = 4
+_INFERENCE_VERSION = 5
 
 
 class Extractors:
@@ -46,10 +47,14 @@ class Extractors:
         return f"{_INFERENCE_VERSION}-{fingerprint(map(self.weights, MODEL_NAMES))}"
 
     @cached_property
-    def device(self) -> "torch.device":
-        from extractors.runtime.devices import choose_device
+    def hardware(self) -> "Hardware":
+        from extractors.runtime.precision import choose_hardware
 
-        return choose_device(self.device_name)
+        return choose_hardware(self.device_name)
+
+    @property
+    def device(self) -> "torch.device":
+        return self.hardware.device
 
     @property
     def papers_per_chunk(self) -> int:
@@ -59,13 +64,13 @@ class Extractors:
     def detector(self) -> "Detector":
         from extractors.detector.model import Detector
 
-        return Detector.load(self.weights("detector"), self.device)
+        return Detector.load(self.weights("detector"), self.hardware)
 
     @cached_property
     def extractor(self) -> "SpanDecoder":
         from extractors.seq2seq.model import SpanDecoder
 
-        model = SpanDecoder.load(self.weights("extractor"), self.device)
+        model = SpanDecoder.load(self.weights("extractor"), self.hardware)
         release_dropped_weights()
         return model
 
@@ -79,7 +84,7 @@ class Extractors:
     def result_reader(self) -> "ResultReader":
         from extractors.ape.results import ResultReader
 
-        reader = ResultReader(self.weights("adapter"), self.device)
+        reader = ResultReader(self.weights("adapter"), self.hardware)
         release_dropped_weights()
         return reader
 
@@ -87,14 +92,14 @@ class Extractors:
     def task_classifier(self) -> "TaskClassifier":
         from extractors.tasks.model import TaskClassifier
 
-        return TaskClassifier.load(self.weights("tasks"), self.device)
+        return TaskClassifier.load(self.weights("tasks"), self.hardware)
 
     @cached_property
     def least_confidence(self) -> float:
         return float(read_card(self.weights("confidence")).settings["least_confidence"])
 
     def candidates(self, abstracts: Sequence[str]) -> "list[list[Candidate]]":
-        """Each abstract's uncalibrated claims, with the detector's probability last among their own."""
+        """Each abstract's uncalibrated claims."""
         from extractors.seq2seq.claims import find_candidates
 
         detected = self.detector.probabilities(abstracts)
@@ -108,7 +113,7 @@ class Extractors:
         by_window = find_candidates(self.extractor, [passage for _, passage in windows]) if windows else []
         for (number, _), candidates in zip(windows, by_window, strict=True):
             found[number] += [
-                replace(each, probabilities=(*each.probabilities, detected[number]))
+                replace(each, detected=detected[number])
                 for each in candidates
                 if is_own_result(abstracts[number], each.claim)
             ]
@@ -117,7 +122,7 @@ class Extractors:
     def likely_claims(self, abstracts: Sequence[str]) -> list[list[Claim]]:
         """The candidates that are confident enough, each operation and effect once."""
         calibrated = (
-            [replace(each.claim, confidence=self.calibration(each.probabilities)) for each in candidates]
+            [replace(each.claim, confidence=self.calibration(each.features)) for each in candidates]
             for candidates in self.candidates(abstracts)
         )
         least = self.least_confidence
@@ -148,4 +153,4 @@ class Extractors:
                 pending = workers.share(self.claims, abstracts)
                 tasks = list(workers.share(name_tasks, papers, _TASK_JOBS_EACH))
                 claims = list(pending)
-        return [Prediction(*parts) for parts in zip(papers, tasks, claims, strict=True)]
+        return [replace(each, claims=found) for each, found in zip(tasks, claims, strict=True)]

@@ -18,9 +18,10 @@ from extractors.ape.recipe import Part
 from extractors.ape.roles import EntityType
 from extractors.ape.tokens import Example, PromptTokenizer
 from extractors.runtime.adapted import TrainedModel
+from extractors.runtime.backbones import from_hub, load_tokenizer
 from extractors.runtime.batching import encode_in_slices, map_batches
-from extractors.runtime.devices import from_hub, load_tokenizer, padded
-from extractors.runtime.precision import speed_up_layers, uses_bfloat16, uses_rotated_int8
+from extractors.runtime.devices import padded
+from extractors.runtime.precision import speed_up_layers
 from extractors.runtime.rotated import RotatedLinear, can_rotate
 from extractors.runtime.shared_tables import share_table
 from kg.errors import ModelError
@@ -109,18 +110,18 @@ class Ape(TrainedModel):
     def prepare_for_training(self) -> None:
         """Layers that are neither trained nor saved take their fast format once, not at every step."""
         for name, layer in self._linear_layers(except_parts=self.parts).items():
-            if uses_bfloat16(self.device):
+            if self.hardware.bfloat16:
                 layer.to(torch.bfloat16)
-            elif uses_rotated_int8(self.device) and can_rotate(layer):
+            elif self.hardware.rotated_int8 and can_rotate(layer):
                 self.set_submodule(name, RotatedLinear(layer, for_training=True))
         self.train()
 
     def prepare_for_inference(self) -> None:
-        if uses_bfloat16(self.device):
+        if self.hardware.bfloat16:
             for layer in self._linear_layers().values():
                 layer.to(torch.bfloat16)
-        speed_up_layers(self.bart, self.device)
-        if uses_bfloat16(self.device) or uses_rotated_int8(self.device):
+        speed_up_layers(self.bart, self.hardware)
+        if self.hardware.bfloat16 or self.hardware.rotated_int8:
             # What stays in float32 would keep the backbone's whole file mapped in memory.
             for value in self.parameters():
                 if value.dtype is torch.float32:

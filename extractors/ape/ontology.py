@@ -9,6 +9,7 @@ from extractors.ape.events import Event
 from extractors.ape.roles import EntityType, role_types, type_of
 from extractors.ape.templates import Slot, Template
 from kg.errors import InputError
+from kg.files.reading import read_text
 
 _WORD = r"\w+(?:-\w+)*|[^\w\s]"
 _PAIE_LINE = re.compile(r"(?P<type>[^:]+):\s*prompt start\s*,(?P<sentence>.*),\s*end")
@@ -34,12 +35,8 @@ def _paie_template(sentence: str, roles: Mapping[str, EntityType]) -> Template:
 
 
 def read_paie_templates(path: Path, dataset: str) -> dict[str, Template]:
-    try:
-        lines = path.read_text(encoding="utf-8-sig").splitlines()
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text.", "Save it as UTF-8.") from error
     templates = {}
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(read_text(path).splitlines(), 1):
         if not line.strip():
             continue
         if not (match := _PAIE_LINE.fullmatch(line.strip())):

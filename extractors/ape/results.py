@@ -7,8 +7,6 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import torch
-
 from extractors.ape.events import RESULTS, Argument, Event
 from extractors.ape.ontology import parse_template
 from extractors.ape.own_amounts import with_own_amounts
@@ -17,6 +15,7 @@ from extractors.ape.recipe import Phase, Wording
 from extractors.ape.roles import role_types
 from extractors.ape.text import SplitText
 from extractors.ape.weights import Weights
+from extractors.runtime.precision import Hardware
 from kg.errors import InputError
 from kg.progress import SILENT, Progress
 from kg.records import Claim, Prediction, Span
@@ -96,14 +95,14 @@ def _without_amount(abstract: str, claim: Claim) -> str | None:
 class ResultReader:
     """A trained adapter for the result event."""
 
-    def __init__(self, path: Path, device: torch.device) -> None:
+    def __init__(self, path: Path, hardware: Hardware) -> None:
         self.weights = Weights.at(path, Phase.SPECIFIC)
         if RESULTS not in self.weights.datasets:
             raise InputError(
                 f"{self.weights.path} is for {' and '.join(self.weights.datasets)}, not the result event.",
                 "Name an adapter from `kgctl train ape adapter --labels FILE`.",
             )
-        self._model = self.weights.load(device)
+        self._model = self.weights.load(hardware)
 
     def fill(
         self, claims: Sequence[tuple[str, Claim]], beams: int = 1, progress: Progress = SILENT

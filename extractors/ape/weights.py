@@ -3,11 +3,10 @@
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-import torch
-
 from extractors.ape.model import Ape
 from extractors.ape.recipe import ApeRecipe, Part, Phase, Wording
 from extractors.runtime.cards import Card, read_card
+from extractors.runtime.precision import Hardware
 from kg.errors import InputError, ModelError
 
 
@@ -77,8 +76,8 @@ class Weights:
     def put_into(self, model: Ape) -> None:
         model.restore(self.path, model.parameters_of(self.parts))
 
-    def load(self, device: torch.device) -> Ape:
-        model = Ape(self.backbone, self.parts).to(device)
+    def load(self, hardware: Hardware) -> Ape:
+        model = Ape(self.backbone, self.parts).placed_on(hardware)
         self.put_into(model)
         model.prepare_for_inference()
         return model

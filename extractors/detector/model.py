@@ -11,9 +11,12 @@ from extractors.runtime.words import Passage
 
 THRESHOLD = 0.5
 _TOKENS_IN_A_BATCH = 4000
+_LONG_PASSAGE, _SHORT_WINDOW = 384, 128  # in tokens
 
 
 class Detector(AdaptedModel):
+    is_classifier = True
+
     def __init__(self, backbone: str, rank: int) -> None:
         super().__init__(backbone, rank)
         self.norm = nn.LayerNorm(self.width, elementwise_affine=False)
@@ -24,19 +27,23 @@ class Detector(AdaptedModel):
     def forward(self, passages: Sequence[Passage]) -> tuple[torch.Tensor, torch.Tensor]:
         """Logits for each passage, and for each of its tokens."""
         tokens, mask = self.inputs(passages)
-        encoder = self.backbone.encoder if self.backbone.config.is_encoder_decoder else self.backbone
-        states = self.norm(encoder(input_ids=tokens, attention_mask=mask).last_hidden_state.float())
+        states = self.norm(self.encoder(input_ids=tokens, attention_mask=mask).last_hidden_state.float())
         effects = self.effect(states)[..., 0].float().masked_fill(mask == 0, -100.0)
         # One clear effect is enough, so its evidence must not be averaged away.
         return self.whole(states[:, 0])[:, 0].float() + effects.logsumexp(1), effects
+
+    def _windows(self, abstract: str) -> list[Passage]:
+        """Training saw few long texts, in which a claim is drowned, so they are read in short windows too."""
+        whole = list(self.tokenizer.passages(abstract))
+        if any(passage.length > _LONG_PASSAGE for passage in whole):
+            whole += self.tokenizer.passages(abstract, _SHORT_WINDOW)
+        return whole
 
     @torch.inference_mode()
     def probabilities(self, abstracts: Sequence[str]) -> list[float]:
         """For each abstract, that of its likeliest window."""
         windows = [
-            (number, passage)
-            for number, text in enumerate(abstracts)
-            for passage in self.tokenizer.passages(text)
+            (number, passage) for number, text in enumerate(abstracts) for passage in self._windows(text)
         ]
         by_window = map_batches(
             lambda batch: self(batch)[0].sigmoid().tolist(),

@@ -2,18 +2,18 @@
 
 from collections.abc import Collection, Sequence
 from pathlib import Path
-from typing import Self
+from typing import Any, ClassVar, Self
 
 import torch
 from peft import LoraConfig, get_peft_model
 from peft.tuners.lora import LoraLayer
-from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
 from torch import nn
 
+from extractors.runtime.backbones import load_backbone
 from extractors.runtime.cards import Card, read_card, write_card
-from extractors.runtime.devices import load_backbone, padded
-from extractors.runtime.precision import for_inference, uses_bfloat16
+from extractors.runtime.devices import padded
+from extractors.runtime.precision import Hardware, for_inference
+from extractors.runtime.tensors import reading_tensors, write_tensors
 from extractors.runtime.words import Passage, WordTokenizer
 from kg.errors import ModelError
 
@@ -25,41 +25,53 @@ _PAD_TO_MULTIPLE = 16
 class TrainedModel(nn.Module):
     """A pretrained model of which some parameters are trained and saved."""
 
+    hardware = Hardware(torch.device("cpu"))
+
     @property
     def device(self) -> torch.device:
-        return next(self.parameters()).device
+        return self.hardware.device
+
+    def placed_on(self, hardware: Hardware) -> Self:
+        self.hardware = hardware
+        return self.to(hardware.device)
+
+    def rate_factor(self, parameter_name: str) -> float:
+        """A parameter's learning rate, as a multiple of the recipe's."""
+        return 1.0
 
     def trained_parameters(self) -> dict[str, nn.Parameter]:
         return {name: value for name, value in self.named_parameters() if value.requires_grad}
 
     def mixed_precision(self) -> torch.autocast:
-        return torch.autocast(self.device.type, torch.bfloat16, uses_bfloat16(self.device))
+        return torch.autocast(self.device.type, torch.bfloat16, self.hardware.bfloat16)
 
     def prepare_for_training(self) -> None:
         self.train()
 
     def saved_parameters(self) -> dict[str, nn.Parameter]:
-        return self.trained_parameters()
+        raise NotImplementedError
 
     def save(self, weights: Path, card: Card) -> None:
-        halved = {name: value.detach().half().cpu() for name, value in self.saved_parameters().items()}
-        save_file(halved, weights)
+        saved = self.saved_parameters().items()
+        write_tensors(weights, {name: value.detach().half().cpu().numpy() for name, value in saved})
         write_card(weights, card)
+
+    def upgraded(self, saved: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
+        """The tensors of a weight file, with those that an earlier release did not write."""
+        return saved
 
     def restore(self, weights: Path, names: Collection[str] | None = None) -> None:
         """`names` are the tensors expected, where the file holds only some of this model's."""
-        try:
-            saved = load_file(weights)
+        with reading_tensors(weights) as tensors:
+            saved = self.upgraded({name: torch.from_numpy(each) for name, each in tensors.items()})
             if saved.keys() != set(self.saved_parameters() if names is None else names):
                 raise RuntimeError("its tensors are not those of this model")
             self.load_state_dict(saved, strict=False)
-        except (SafetensorError, RuntimeError) as error:
-            raise ModelError(
-                f"Can't use {weights}: {str(error).splitlines()[0]}.", "Train or install the model again."
-            ) from error
 
 
 class AdaptedModel(TrainedModel):
+    is_classifier: ClassVar[bool]
+
     def __init__(self, backbone: str, rank: int) -> None:
         super().__init__()
         model, tokenizer = load_backbone(backbone)
@@ -74,6 +86,18 @@ class AdaptedModel(TrainedModel):
         self._merge_adapters = adapters.merge_and_unload
         self.backbone = model
 
+    def saved_parameters(self) -> dict[str, nn.Parameter]:
+        """The heads and every adapter, also those that a run kept frozen."""
+        return {
+            name: value
+            for name, value in self.named_parameters()
+            if not name.startswith("backbone.") or "lora_" in name
+        }
+
+    @property
+    def encoder(self) -> Any:
+        return self.backbone.encoder if self.backbone.config.is_encoder_decoder else self.backbone
+
     def inputs(self, passages: Sequence[Passage]) -> tuple[torch.Tensor, torch.Tensor]:
         """Padded token ids and their mask."""
         rows = [self.tokenizer.token_ids(passage) for passage in passages]
@@ -81,7 +105,7 @@ class AdaptedModel(TrainedModel):
         return tokens, padded([[1] * len(row) for row in rows], self.device, 0, _PAD_TO_MULTIPLE)
 
     def prepare_for_training(self) -> None:
-        if uses_bfloat16(self.device):
+        if self.hardware.bfloat16:
             # Converting frozen weights and adapter inputs at every step would take a fifth of it.
             for layer in self.backbone.modules():
                 if isinstance(layer, LoraLayer):
@@ -90,7 +114,7 @@ class AdaptedModel(TrainedModel):
         self.train()
 
     @classmethod
-    def load(cls, weights: Path, device: torch.device) -> Self:
+    def load(cls, weights: Path, hardware: Hardware) -> Self:
         """The model for inference, its adapters merged into the backbone."""
         card = read_card(weights)
         if not card.backbone or "rank" not in card.settings:
@@ -99,5 +123,5 @@ class AdaptedModel(TrainedModel):
         model.restore(weights)
         model._merge_adapters()
         del model._merge_adapters  # it would keep the float32 weights alive
-        model.backbone = for_inference(model.backbone, device)
-        return model.to(device).eval().requires_grad_(False)
+        model.backbone = for_inference(model.backbone, hardware, classifier=cls.is_classifier)
+        return model.placed_on(hardware).eval().requires_grad_(False)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from kg.errors import ModelError
+from kg.files.writing import replacing
 
 SHIPPED = Path(__file__).parent.parent / "weights"
 
@@ -47,7 +48,8 @@ def read_card(weights: Path) -> Card:
 
 
 def write_card(weights: Path, card: Card) -> None:
-    weights.with_suffix(".json").write_text(json.dumps(asdict(card), indent=2) + "\n", encoding="utf-8")
+    with replacing(weights.with_suffix(".json")) as partial:
+        partial.write_text(json.dumps(asdict(card), indent=2) + "\n", encoding="utf-8")
 
 
 def record_scores(weights: Path, scores: dict[str, float]) -> None:

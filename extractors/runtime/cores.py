@@ -1,4 +1,4 @@
-"""Whole jobs side by side. Cores that split one small product spend much of their time waiting."""
+"""Worker threads. Small matrix multiplications parallelise badly, so each thread takes whole batches."""
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -25,7 +25,7 @@ def stop_if_abandoned() -> None:
 
 
 class Workers:
-    """Threads that divide torch's own among them, for the length of a `with`."""
+    """A thread pool that splits torch's intra-op threads among its workers, inside a `with`."""
 
     def __init__(self, device: torch.device) -> None:
         self._threads = torch.get_num_threads()

@@ -1,4 +1,4 @@
-"""BART's cross-attention without keys or values, for short answers on a CPU.
+"""BART's cross-attention without a key-value cache, for short answers on a CPU.
 
 q · (W h) is (Wᵀ q) · h, and the same holds for values. So a step projects its one query, not every token of
 the source, and all layers read the same encoder states in place of a cache twelve times their size.

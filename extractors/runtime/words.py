@@ -93,11 +93,11 @@ class WordTokenizer:
                 words.append(Word(*match.span(), number, self._tokens(space + match[0])))
         return words
 
-    def passages(self, abstract: str) -> Iterator[Passage]:
+    def passages(self, abstract: str, window: int | None = None) -> Iterator[Passage]:
         """The whole abstract. Windows overlap by a third or more, and the last one is full."""
         words = self.words(abstract)
         ends = list(accumulate((len(word.tokens) for word in words), initial=0))
-        room = self._window - 2
+        room = (window or self._window) - 2
         last_start = bisect_left(ends, ends[-1] - room)
         first = 0
         while first < last_start:

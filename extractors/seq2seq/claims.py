@@ -1,14 +1,32 @@
 """Claims, read off the decoder's transcripts."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import Any
 
-from extractors.runtime.words import Passage
+import numpy as np
+from scipy.special import softmax
+
+from extractors.runtime.words import Passage, WordRange
 from extractors.seq2seq.decoding import converse
-from extractors.seq2seq.direction import judge_directions
 from extractors.seq2seq.model import SpanDecoder
-from extractors.seq2seq.queries import DIRECTION_QUERIES, Dialogue, Query, Transcript
-from kg.records import Claim
+from extractors.seq2seq.queries import (
+    ARGUMENT_QUERIES,
+    DIRECTION_QUERIES,
+    VERDICT_QUERY,
+    Answer,
+    Dialogue,
+    Query,
+    Transcript,
+    Verdict,
+)
+from kg.records import Claim, Direction, Outcome
+
+# Added to the logit of the direction whose query found the claim. It decides where the head is untrained.
+_QUERY_BONUS = 0.5
+# A wrong harm is the worst error, so `worse` needs more than the other outcomes.
+_LEAST_FOR_A_HARM = 0.7
+_LEAST_FOR_AN_OUTCOME = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,45 +34,71 @@ class Candidate:
     """A claim with the probabilities of the decisions that made it."""
 
     claim: Claim
-    probabilities: tuple[float, ...]
+    decisions: tuple[float, ...]  # any effect, these words, any operation, these words, the direction
+    support: tuple[float, ...]  # the effect and the operation with any boundaries, and the trigger
+    detected: float = 1.0  # the detector's probability
+
+    @property
+    def features(self) -> tuple[float, ...]:
+        """What the confidence is computed from. Saved calibrations depend on this order."""
+        return (*self.decisions, self.detected, *self.support)
 
 
-def _read(passage: Passage, transcript: Transcript) -> Iterator[Candidate]:
+def _direction(verdict: Verdict, asked: Direction) -> tuple[Direction, float]:
+    probabilities = softmax(
+        np.add(verdict.directions, [_QUERY_BONUS * (each is asked) for each in Direction])
+    )
+    return list(Direction)[probabilities.argmax()], float(probabilities.max())
+
+
+def _outcome(verdict: Verdict) -> Outcome:
+    probabilities = softmax(verdict.outcomes)
+    likeliest: Outcome = list(Outcome)[probabilities.argmax()]
+    least = _LEAST_FOR_A_HARM if likeliest is Outcome.WORSE else _LEAST_FOR_AN_OUTCOME
+    return likeliest if probabilities.max() >= least else Outcome.UNKNOWN
+
+
+def _read(passage: Passage, transcript: Transcript, knows_outcomes: bool) -> Iterator[Candidate]:
+    def answer(query: Query, about: WordRange) -> Answer:
+        return next(iter(transcript.answers(query, about)), Answer(None))
+
     for effect in transcript.answers(Query.EFFECTS):
-        if effect.words is None:
+        if effect.words is None or (verdict := answer(VERDICT_QUERY, effect.words).verdict) is None:
             continue
-        triggers = (answer.words for answer in transcript.answers(Query.TRIGGER, effect.words))
-        trigger = next((passage.span(words) for words in triggers if words), None)
-        for direction, query in DIRECTION_QUERIES.items():
+        arguments = {name: answer(query, effect.words) for name, query in ARGUMENT_QUERIES.items()}
+        spans: dict[str, Any] = {
+            name: each.words and passage.span(each.words) for name, each in arguments.items()
+        }
+        for asked, query in DIRECTION_QUERIES.items():
             for operation in transcript.answers(query, effect.words):
-                if operation.words:
-                    claim = Claim(
-                        operation=passage.span(operation.words),
-                        effect=passage.span(effect.words),
-                        direction=direction,
-                        confidence=1.0,
-                        trigger=trigger,
-                    )
-                    decisions = [
-                        (each.not_empty, each.probability / each.not_empty) for each in (effect, operation)
-                    ]
-                    yield Candidate(claim, decisions[0] + decisions[1])
+                if operation.words is None:
+                    continue
+                direction, sureness = _direction(verdict, asked)
+                definition = answer(Query.DEFINITION, operation.words).words
+                claim = Claim(
+                    operation=passage.span(operation.words),
+                    effect=passage.span(effect.words),
+                    direction=direction,
+                    definition=definition and passage.span(definition),
+                    stated_outcome=_outcome(verdict) if knows_outcomes else None,
+                    **spans,
+                )
+                first, second = (
+                    (each.not_empty, each.probability / each.not_empty) for each in (effect, operation)
+                )
+                support = (effect.overlapping, operation.overlapping, arguments["trigger"].probability)
+                yield Candidate(claim, (*first, *second, sureness), support)
 
 
 def find_candidates(
     model: SpanDecoder,
     passages: Sequence[Passage],
     dialogues: Sequence[Callable[[Transcript], Dialogue]] | None = None,
+    *,
+    by_authors: bool = False,
 ) -> list[list[Candidate]]:
-    """Each passage's claims, with their final directions."""
-    found = [
-        (row, candidate)
-        for row, transcript in enumerate(converse(model, passages, dialogues))
-        for candidate in _read(passages[row], transcript)
+    """Each passage's claims. The arguments after the passages are those of `converse`."""
+    transcripts = converse(model, passages, dialogues, by_authors=by_authors)
+    return [
+        list(_read(*each, bool(model.knows_outcomes))) for each in zip(passages, transcripts, strict=True)
     ]
-    judged = judge_directions(model, [(passages[row], candidate.claim) for row, candidate in found])
-    candidates: list[list[Candidate]] = [[] for _ in passages]
-    for (row, candidate), (direction, probability) in zip(found, judged, strict=True):
-        claim = replace(candidate.claim, direction=direction)
-        candidates[row].append(Candidate(claim, (*candidate.probabilities, probability)))
-    return candidates

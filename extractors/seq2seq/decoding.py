@@ -1,32 +1,35 @@
 """Runs a dialogue for each passage, many at once."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
 from transformers import DynamicCache, EncoderDecoderCache
 
 from extractors.runtime.batching import map_batches
 from extractors.runtime.words import Passage, WordRange
-from extractors.seq2seq.model import LONGEST_SPAN, SpanDecoder, choice_of, words_of
+from extractors.seq2seq.model import SpanDecoder
 from extractors.seq2seq.queries import (
     DIRECTION_QUERIES,
+    VERDICT_QUERY,
     Answer,
     Dialogue,
     Query,
     Transcript,
     Turn,
+    Verdict,
     mechanism_dialogue,
 )
+from extractors.seq2seq.spans import at_span_ends, words_of
 from kg.text.phrases import is_pronoun_phrase
 
 _TOKENS_IN_A_BATCH = 4000
-_CANDIDATES = 12
+_CANDIDATES = 20
 _LEAST_FOR_AN_ANSWER = 0.5
 # The detector has already found a mechanism, and the confidence can still drop a doubtful one.
 _LEAST_FOR_A_FIRST_EFFECT = 0.1
+_LEAST_FOR_A_FURTHER_EFFECT = 0.4
 # Doubt about the direction splits an operation's probability among three queries.
 _LEAST_FOR_A_FIRST_OPERATION = 0.3
 # Dropping finished rows copies the cache, so it waits until this share has finished.
@@ -34,31 +37,58 @@ _FINISHED_SHARE = 0.25
 
 
 def _least_for_an_answer(turn: Turn) -> float:
-    if turn.given or turn.query is Query.TRIGGER:
-        return _LEAST_FOR_AN_ANSWER
-    return _LEAST_FOR_A_FIRST_EFFECT if turn.query is Query.EFFECTS else _LEAST_FOR_A_FIRST_OPERATION
+    if turn.query is Query.EFFECTS:
+        return _LEAST_FOR_A_FURTHER_EFFECT if turn.given else _LEAST_FOR_A_FIRST_EFFECT
+    if turn.query in DIRECTION_QUERIES.values() and not turn.given:
+        return _LEAST_FOR_A_FIRST_OPERATION
+    return _LEAST_FOR_AN_ANSWER
 
 
-def _choose(passage: Passage, turn: Turn, probabilities: NDArray[np.float32]) -> Answer:
-    spans = probabilities[1:].reshape(-1, LONGEST_SPAN)
-    taken = list(turn.given)
+def _taken_words(passage: Passage, turn: Turn, width: int) -> list[bool]:
+    """The words that an answer must not overlap: every mention of the earlier answers and of the effect."""
+    ranges = list(turn.given)
     if turn.effect and turn.query is not Query.TRIGGER:  # "faster" is both effect and trigger
-        taken.append(turn.effect)
-    for start, end in (mention for words in taken for mention in passage.occurrences(words)):
-        spans[: end + 1][np.arange(end + 1)[:, None] + np.arange(LONGEST_SPAN) >= start] = 0
-    total = max(float(probabilities.sum()), 1e-9)
-    not_empty = float(spans.sum()) / total
-    pooled: dict[WordRange, float] = {}
-    if not_empty > _least_for_an_answer(turn):
-        best = np.argpartition(probabilities, -_CANDIDATES)[-_CANDIDATES:]
-        for choice in sorted(best.tolist(), key=lambda choice: -probabilities[choice]):
-            if choice and probabilities[choice] and _says_something(passage, turn, words := words_of(choice)):
-                # Mentions of the same words pool their probability, and the likeliest stands for them.
-                pooled[words] = sum(float(probabilities[choice_of(at)]) for at in passage.occurrences(words))
+        ranges.append(turn.effect)
+    taken = [False] * width
+    for first, last in (mention for words in ranges for mention in passage.occurrences(words)):
+        taken[first : last + 1] = [True] * (last + 1 - first)
+    return taken
+
+
+def _shortlists(logits: torch.Tensor, taken: torch.Tensor) -> list[tuple[float, list[int], list[float]]]:
+    """For each row: the probability of any answer, and the likeliest choices with their probabilities.
+
+    Only these leave the device, not the thousands of scores that a row has.
+    """
+    blocked = at_span_ends(taken.int(), 1).cumsum(-1).flatten(1) > 0
+    spans = logits[:, 1:].masked_fill(blocked, -torch.inf)
+    probabilities = torch.cat([logits[:, :1], spans], 1).softmax(-1)
+    best, choices = probabilities[:, 1:].topk(_CANDIDATES)
+    return list(zip((1 - probabilities[:, 0]).tolist(), (choices + 1).tolist(), best.tolist(), strict=True))
+
+
+def _choose(
+    passage: Passage, turn: Turn, not_empty: float, choices: Sequence[int], probabilities: Sequence[float]
+) -> Answer:
+    if not_empty <= _least_for_an_answer(turn):
+        return Answer(None, 1 - not_empty, not_empty)
+    likely = {words_of(choice): each for choice, each in zip(choices, probabilities, strict=True) if each}
+    # Mentions of the same words pool their probability, and the likeliest stands for them.
+    pooled = {
+        words: sum(likely.get(mention, 0.0) for mention in passage.occurrences(words))
+        for words in likely
+        if _says_something(passage, turn, words)
+    }
     if not pooled:
         return Answer(None, 1 - not_empty, not_empty)
     words = max(pooled, key=pooled.__getitem__)
-    return Answer(words, pooled[words] / total, not_empty)
+    mentions = passage.occurrences(words)
+    overlapping = sum(
+        each
+        for (first, last), each in likely.items()
+        if any(first <= to and at <= last for at, to in mentions)
+    )
+    return Answer(words, pooled[words], not_empty, overlapping)
 
 
 def _says_something(passage: Passage, turn: Turn, words: WordRange) -> bool:
@@ -69,7 +99,7 @@ def _says_something(passage: Passage, turn: Turn, words: WordRange) -> bool:
 
 
 def _run_batch(
-    model: SpanDecoder, asked: Sequence[tuple[Passage, Callable[[Transcript], Dialogue]]]
+    model: SpanDecoder, by_authors: bool, asked: Sequence[tuple[Passage, Callable[[Transcript], Dialogue]]]
 ) -> list[Transcript]:
     passages = [passage for passage, _ in asked]
     transcripts = [Transcript() for _ in asked]
@@ -84,11 +114,17 @@ def _run_batch(
             keep = torch.tensor([at for at, row in enumerate(rows) if row in running], device=model.device)
             encoded, rows = encoded.rows(keep), [row for row in rows if row in running]
             cache.batch_select_indices(keep)
-        scores = model(encoded, [[turns[row]] for row in rows], cache)[:, 0].softmax(-1).cpu().numpy()
-        for row, row_scores in zip(rows, scores, strict=True):
+        logits = model(encoded, [[turns[row]] for row in rows], cache, by_authors=[by_authors] * len(rows))
+        taken = [_taken_words(passages[row], turns[row], encoded.sentence.shape[1]) for row in rows]
+        shortlists = _shortlists(logits.choices[:, 0], torch.tensor(taken, device=model.device))
+        verdicts = map(Verdict, logits.directions[:, 0].tolist(), logits.outcomes[:, 0].tolist())
+        for row, shortlist, verdict in zip(rows, shortlists, verdicts, strict=True):
             if row in running:
+                answer = _choose(passages[row], turns[row], *shortlist)
+                if turns[row].query is VERDICT_QUERY:
+                    answer = replace(answer, verdict=verdict)
                 try:
-                    turns[row] = dialogues[row].send(_choose(passages[row], turns[row], row_scores))
+                    turns[row] = dialogues[row].send(answer)
                 except StopIteration:
                     running.remove(row)
     return transcripts
@@ -99,11 +135,17 @@ def converse(
     model: SpanDecoder,
     passages: Sequence[Passage],
     dialogues: Sequence[Callable[[Transcript], Dialogue]] | None = None,
+    *,
+    by_authors: bool = False,
 ) -> list[Transcript]:
-    """Each passage's queries and answers. By default they are those that find its mechanisms."""
+    """Each passage's queries and answers. By default they are those that find its mechanisms.
+
+    `by_authors` switches on the MKG authors' labelling conventions, if the model has learned them.
+    """
+    default = partial(mechanism_dialogue, definitions=bool(model.knows_outcomes))
     return map_batches(
-        partial(_run_batch, model),
-        list(zip(passages, dialogues or [mechanism_dialogue] * len(passages), strict=True)),
+        partial(_run_batch, model, by_authors),
+        list(zip(passages, dialogues or [default] * len(passages), strict=True)),
         length=lambda asked: asked[0].length,
         tokens=_TOKENS_IN_A_BATCH,
         device=model.device,

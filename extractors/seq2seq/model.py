@@ -10,18 +10,20 @@ from torch import nn
 from extractors.runtime.adapted import AdaptedModel
 from extractors.runtime.batching import encode_in_slices
 from extractors.runtime.devices import padded
-from extractors.runtime.words import Passage, WordRange
+from extractors.runtime.words import Passage
+from extractors.seq2seq import small_decoder
 from extractors.seq2seq.queries import Query, Turn
-from kg.errors import ModelError
-from kg.records import Direction
+from extractors.seq2seq.spans import LONGEST_SPAN, at_span_ends
+from kg.records import Direction, Outcome
 
-LONGEST_SPAN = 28  # in words, with punctuation marks counted
 _POINTER_WIDTH = 256
 _SPAN_WIDTH = 64
 _WORD_DISTANCES = (-64, -32, -16, -8, -4, -3, -2, -1, 0, 1, 2, 3, 4, 6, 8, 16, 32)
 _SENTENCE_DISTANCES = (-5, -3, -2, -1, 0, 1)
 _QUERY_NUMBERS = {query: number for number, query in enumerate(Query)}
 _NO_SPAN = (-1, -1)
+_ADDED_SINCE_THE_FIRST_RELEASE = ("convention_pointer.", "verdict.", "knows_outcomes")
+_HEAD_GAIN = 0.25  # keeps Adam's steps on these wide linear heads small
 _CONVENTION_GAIN = 8.0  # lets vectors that start at zero reach the queries' size within an epoch
 
 
@@ -42,34 +44,33 @@ class Encoded:
         return Encoded(*(getattr(self, field.name)[keep] for field in fields(self)))
 
 
-def _at_span_ends(by_word: torch.Tensor, dimension: int) -> torch.Tensor:
-    """Adds a last axis: the values at each word and at the LONGEST_SPAN - 1 words after it."""
-    padding = [0, 0] * (by_word.dim() - 1 - dimension) + [0, LONGEST_SPAN - 1]
-    return nn.functional.pad(by_word, padding).unfold(dimension, LONGEST_SPAN, 1)
+@dataclass(frozen=True)
+class Logits:
+    """Each as [passage, turn, class]. Directions and outcomes are meaningful at `VERDICT_QUERY` only."""
 
-
-def choice_of(words: WordRange | None) -> int:
-    """An answer's index among a step's scores. The empty answer is 0."""
-    return 0 if words is None else 1 + words[0] * LONGEST_SPAN + words[1] - words[0]
-
-
-def words_of(choice: int) -> WordRange:
-    first, extra = divmod(choice - 1, LONGEST_SPAN)
-    return first, first + extra
+    choices: torch.Tensor
+    directions: torch.Tensor
+    outcomes: torch.Tensor
 
 
 class SpanDecoder(AdaptedModel):
+    is_classifier = False
+
     def __init__(self, backbone: str, rank: int) -> None:
         super().__init__(backbone, rank)
-        if not self.backbone.config.is_encoder_decoder:
-            raise ModelError(f"{backbone} has no decoder.", "The extractor needs a model such as BART or T5.")
-        width = self.width
-        embeddings = self.backbone.get_input_embeddings().weight.detach()
-        self._embedding_scale = float(embeddings[:5000].std())
-        query_tokens = [
-            [token for word in self.tokenizer.words(q.value) for token in word.tokens] for q in Query
-        ]
-        first_values = torch.stack([embeddings[tokens].mean(0) for tokens in query_tokens])
+        self.added_decoder: small_decoder.SmallDecoder | None = None
+        if self.backbone.config.is_encoder_decoder:
+            embeddings = self.backbone.get_input_embeddings().weight.detach()
+            self._embedding_scale = float(embeddings[:5000].std())
+            query_tokens = [
+                [token for word in self.tokenizer.words(q.value) for token in word.tokens] for q in Query
+            ]
+            first_values = torch.stack([embeddings[tokens].mean(0) for tokens in query_tokens])
+        else:
+            self.added_decoder = small_decoder.SmallDecoder(self.width)
+            self._embedding_scale = small_decoder.INPUT_SCALE
+            first_values = torch.randn(len(Query), small_decoder.WIDTH)
+        width = first_values.shape[1]
         self.queries = nn.Parameter(nn.functional.layer_norm(first_values, [width]))
         self.norm = nn.LayerNorm(width, elementwise_affine=False)
         self.read_effect = nn.Linear(2 * width, width)
@@ -81,30 +82,47 @@ class SpanDecoder(AdaptedModel):
         self.pointer = nn.Linear(width, sum(self._parts))
         # A direct path from each query to the pointer, so that queries differ from the first step on.
         self.query_pointer = nn.Parameter(torch.randn(len(Query), sum(self._parts)))
-        # Added to each query where labels follow the MKG authors' conventions, and always at inference.
+        # Added to each query where labels follow the MKG authors' conventions. Off except in their protocol.
         self.convention = nn.Parameter(torch.zeros(len(Query), width))
-        self.direction = nn.Linear(3 * width, len(Direction))  # fitted last, by `fit_directions`
-        for values in self.direction.parameters():
-            nn.init.zeros_(values)
+        self.convention_pointer = nn.Linear(width, sum(self._parts))
+        self.direction = nn.Linear(3 * width, len(Direction))
+        self.verdict = nn.Linear(4 * width, len(Direction) + len(Outcome))
+        for layer in (self.convention_pointer, self.direction, self.verdict):
+            for values in layer.parameters():
+                nn.init.zeros_(values)
+        # 1 once the model has been trained on labels with outcomes and definitions.
+        self.knows_outcomes = nn.Parameter(torch.zeros(()), requires_grad=False)
+
+    def upgraded(self, saved: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
+        """The first release had no definition query, outcome head or pointer for the conventions."""
+        if "knows_outcomes" in saved:
+            return saved
+        own = {name: value.detach().cpu() for name, value in self.saved_parameters().items()}
+        added = {name: own[name] for name in own if name.startswith(_ADDED_SINCE_THE_FIRST_RELEASE)}
+        extended = {
+            name: torch.cat([saved[name].float(), own[name][len(saved[name]) :]])
+            for name in saved.keys() & {"queries", "query_pointer", "convention"}
+        }
+        return saved | added | extended
+
+    def rate_factor(self, parameter_name: str) -> float:
+        is_new = self.added_decoder and not parameter_name.startswith("backbone.")
+        return small_decoder.RATE_FACTOR if is_new else 1.0
 
     def _token_states(self, tokens: torch.Tensor, mask: torch.Tensor) -> Any:
-        return self.backbone.encoder(input_ids=tokens, attention_mask=mask).last_hidden_state
+        states = self.encoder(input_ids=tokens, attention_mask=mask).last_hidden_state
+        return self.added_decoder.narrowed(states) if self.added_decoder else states
 
-    def word_states(self, passages: Sequence[Passage]) -> tuple[torch.Tensor, ...]:
-        """The first four fields of `Encoded`."""
+    def encode(self, passages: Sequence[Passage]) -> Encoded:
         tokens, mask = self.inputs(passages)
         states = encode_in_slices(self._token_states, tokens, mask)
         rows = torch.arange(len(passages), device=self.device)[:, None]
         first_tokens = padded([passage.token_starts[:-1] for passage in passages], self.device)
         last_tokens = padded([passage.token_starts[1:] for passage in passages], self.device, 1) - 1
         first, last = (self.norm(states[rows, at].float()) for at in (first_tokens, last_tokens))
-        return states, mask, first, last
-
-    def encode(self, passages: Sequence[Passage]) -> Encoded:
-        states, mask, first, last = self.word_states(passages)
         start_keys, span_starts = self.word_keys[0](first).split([_POINTER_WIDTH, _SPAN_WIDTH], -1)
         end_keys, span_ends = self.word_keys[1](last).split([_POINTER_WIDTH, _SPAN_WIDTH], -1)
-        span_keys = span_starts[:, :, None] + _at_span_ends(span_ends, 1).transpose(2, 3)
+        span_keys = span_starts[:, :, None] + at_span_ends(span_ends, 1).transpose(2, 3)
         span_keys = (span_keys + self.span_length.to(span_keys.dtype)).relu()
         sentence = padded(
             [[word.sentence for word in passage.words] for passage in passages], self.device, -1
@@ -116,9 +134,10 @@ class SpanDecoder(AdaptedModel):
         encoded: Encoded,
         turns: Sequence[Sequence[Turn]],
         cache: Any = None,
-        by_authors: Sequence[bool] | None = None,
-    ) -> torch.Tensor:
-        """Scores as [passage, turn, choice]. Every passage has as many turns; a cache has earlier ones."""
+        *,
+        by_authors: Sequence[bool],
+    ) -> Logits:
+        """Every passage has as many turns; a cache has earlier ones."""
         queries = torch.tensor(
             [[_QUERY_NUMBERS[turn.query] for turn in row] for row in turns], device=self.device
         )
@@ -128,35 +147,55 @@ class SpanDecoder(AdaptedModel):
         previous = torch.tensor(
             [[turn.previous or _NO_SPAN for turn in row] for row in turns], device=self.device
         )
-        convention = self.convention[queries] * _CONVENTION_GAIN
-        if by_authors is not None:
-            convention = convention * convention.new_tensor(by_authors)[:, None, None]
+        switch = self.convention.new_tensor(by_authors)[:, None, None]
         inputs = (
             self.queries[queries]
-            + convention
+            + self.convention[queries] * _CONVENTION_GAIN * switch
             + self._read(self.read_effect, encoded, effects)
             + self._read(self.read_previous, encoded, previous)
         )
-        hidden = self.backbone.decoder(
-            inputs_embeds=(inputs * self._embedding_scale).to(self.backbone.dtype),
-            encoder_hidden_states=encoded.states.to(self.backbone.dtype),
+        decoder = self.added_decoder.layers if self.added_decoder else self.backbone.decoder
+        dtype = torch.float32 if self.added_decoder else self.backbone.dtype
+        hidden = decoder(
+            inputs_embeds=(inputs * self._embedding_scale).to(dtype),
+            encoder_hidden_states=encoded.states.to(dtype),
             encoder_attention_mask=encoded.mask,
             cache=cache,
             use_cache=cache is not None,
         ).last_hidden_state
-        pointer = self.pointer(self.norm(hidden.float())) + self.query_pointer[queries]
+        hidden = self.norm(hidden.float())
+        pointer = self.pointer(hidden) + self.query_pointer[queries]
+        if any(by_authors):
+            pointer = pointer + self.convention_pointer(hidden) * _HEAD_GAIN * switch
         empty, start, end, whole, distance = pointer.split(self._parts, -1)
         starts = (start @ encoded.start_keys.mT).float() / _POINTER_WIDTH**0.5
         ends = (end @ encoded.end_keys.mT).float() / _POINTER_WIDTH**0.5
         starts = starts + self._distance_scores(distance.float(), encoded, effects, previous)
         spans = (whole @ encoded.span_keys.flatten(1, 2).mT).float() / _SPAN_WIDTH**0.5
-        spans = spans + (starts[..., None] + _at_span_ends(ends, 2)).flatten(2)
+        spans = spans + (starts[..., None] + at_span_ends(ends, 2)).flatten(2)
         # A span stays inside one sentence.
         sentence = encoded.sentence + 1
-        possible = (_at_span_ends(sentence, 1) == sentence[..., None]) & (sentence[..., None] > 0)
+        possible = (at_span_ends(sentence, 1) == sentence[..., None]) & (sentence[..., None] > 0)
         spans = spans.masked_fill(~possible.flatten(1)[:, None], -torch.inf)
-        # Starts the one empty answer level with the thousands of spans together.
-        return torch.cat([empty.float() + 8, spans], -1)
+        # Bias the "no answer" logit by about log(number of spans), so that it starts near 50%.
+        return Logits(
+            torch.cat([empty.float() + 8, spans], -1), *self._verdict(encoded, hidden, effects, previous)
+        )
+
+    def _verdict(
+        self, encoded: Encoded, hidden: torch.Tensor, effects: torch.Tensor, triggers: torch.Tensor
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        """Direction and outcome logits. The effect stands in for a trigger that is missing."""
+        rows = torch.arange(len(effects), device=self.device)[:, None]
+        trigger = torch.where(triggers[..., 0] >= 0, triggers[..., 0], effects[..., 0])
+        words = [
+            encoded.first[rows, trigger],
+            encoded.first[rows, effects[..., 0]],
+            encoded.last[rows, effects[..., 1]],
+        ]
+        verdict = self.verdict(torch.cat([*words, hidden], -1)).float() * _HEAD_GAIN
+        direction, outcome = verdict.split([len(Direction), len(Outcome)], -1)
+        return direction + self.direction(torch.cat(words, -1)).float(), outcome
 
     @staticmethod
     def _read(layer: nn.Linear, encoded: Encoded, spans: torch.Tensor) -> torch.Tensor:

@@ -1,6 +1,6 @@
 """The queries, and the order in which training and inference both ask them."""
 
-from collections.abc import Collection, Generator, Sequence
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 
@@ -25,6 +25,7 @@ class Query(Enum):
     SCIERC_MATERIAL = "Which materials does it name?"
     SCIERC_TERM = "Which other scientific terms does it name?"
     SCIERC_GENERIC = "Which generic terms does it use?"
+    DEFINITION = "What kind of method is it?"
 
 
 DIRECTION_QUERIES = {
@@ -38,6 +39,8 @@ ARGUMENT_QUERIES = {
     "baseline": Query.BASELINE,
     "dataset": Query.DATASET,
 }
+# Direction and outcome are classified at this query's step, the first that has read the trigger.
+VERDICT_QUERY = Query.AMOUNT
 _MOST_EFFECTS = 8
 _MOST_OPERATIONS = 4
 
@@ -47,9 +50,17 @@ class Turn:
     """One step of the decoder. A query with several answers is asked until its answer is empty."""
 
     query: Query
-    effect: WordRange | None = None  # what the query is about
+    effect: WordRange | None = None  # what the query is about; for a definition, an operation
     given: tuple[WordRange, ...] = ()  # its answers so far
     previous: WordRange | None = None  # the answer of the turn before
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """The logits of an effect's direction and outcome, in the order of those enums."""
+
+    directions: Sequence[float]
+    outcomes: Sequence[float]
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +68,8 @@ class Answer:
     words: WordRange | None
     probability: float = 1.0  # of these very words, or of the empty answer
     not_empty: float = 1.0  # the probability that there is any answer
+    overlapping: float = 1.0  # the probability of these words or of a span that overlaps them
+    verdict: Verdict | None = None  # given at `VERDICT_QUERY`
 
 
 @dataclass(slots=True)
@@ -65,6 +78,12 @@ class Transcript:
 
     def answers(self, query: Query, effect: WordRange | None = None) -> list[Answer]:
         return [answer for turn, answer in self.turns if (turn.query, turn.effect) == (query, effect)]
+
+    def operations(self) -> list[WordRange]:
+        asked = DIRECTION_QUERIES.values()
+        return list(
+            dict.fromkeys(each.words for turn, each in self.turns if turn.query in asked and each.words)
+        )
 
 
 Dialogue = Generator[Turn, Answer, None]
@@ -96,18 +115,16 @@ def given_effect_dialogue(effect: WordRange, transcript: Transcript) -> Dialogue
     transcript.turns += [(Turn(Query.EFFECTS), Answer(effect)), (Turn(Query.EFFECTS), Answer(None))]
     yield from _ask_operations(transcript, effect)
     yield from ask(transcript, Query.TRIGGER, effect, 1)
+    yield from ask(transcript, VERDICT_QUERY, effect, 1)
 
 
-def mechanism_dialogue(transcript: Transcript, last: Collection[Query] = (Query.TRIGGER,)) -> Dialogue:
-    """The effects, then each effect's operations by direction, and then each effect's `last` queries."""
+def mechanism_dialogue(transcript: Transcript, definitions: bool = True) -> Dialogue:
+    """The effects, each effect's operations, each effect's arguments, and each operation's definition."""
     effects = yield from ask(transcript, Query.EFFECTS, None, _MOST_EFFECTS)
     for effect in effects:
         yield from _ask_operations(transcript, effect)
     for effect in effects:
-        for query in last:
+        for query in ARGUMENT_QUERIES.values():
             yield from ask(transcript, query, effect, 1)
-
-
-def training_dialogue(transcript: Transcript) -> Dialogue:
-    """Also teaches the amounts, baselines and datasets, which at inference are left to APE."""
-    return mechanism_dialogue(transcript, ARGUMENT_QUERIES.values())
+    for operation in transcript.operations() if definitions else ():
+        yield from ask(transcript, Query.DEFINITION, operation, 1)

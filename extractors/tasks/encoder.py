@@ -7,9 +7,10 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from extractors.runtime.devices import load_backbone, padded
+from extractors.runtime.backbones import load_backbone
+from extractors.runtime.devices import padded
 from extractors.runtime.int8 import Int8Encoder
-from extractors.runtime.precision import for_inference
+from extractors.runtime.precision import Hardware, for_inference
 from kg.records import Paper
 
 Floats = NDArray[np.float32]
@@ -26,12 +27,13 @@ def unit(vectors: Floats) -> Floats:
 
 
 class Encoder:
-    def __init__(self, backbone: str, device: torch.device) -> None:
+    def __init__(self, backbone: str, hardware: Hardware) -> None:
+        self.backbone, device = backbone, hardware.device
         model, self._tokenizer = load_backbone(backbone)
         # bfloat16 rounds differently from one batch shape to the next. A CPU loses little by taking
         # one window at a time, as int8 does anyway; a GPU takes batches, in float32.
         on_cpu = device.type == "cpu"
-        self._model = for_inference(model, device) if on_cpu else model.to(device).eval()
+        self._model = for_inference(model, hardware, classifier=True) if on_cpu else model.to(device).eval()
         self._batch = 1 if on_cpu and not isinstance(self._model, Int8Encoder) else _BATCH
         self._device = device
         self.width: int = model.config.hidden_size

@@ -5,17 +5,18 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import torch
 
 from extractors.runtime.cards import read_card
+from extractors.runtime.precision import Hardware
 from extractors.tasks.candidates import find_candidates
-from extractors.tasks.encoder import Encoder
+from extractors.tasks.encoder import Encoder, Floats
 from extractors.tasks.experts import Experts
 from extractors.tasks.recipe import Thresholds
 from extractors.tasks.scorer import Scorer, probabilities
 from extractors.tasks.weights import load_weights
+from kg import vectors
 from kg.errors import ModelError
-from kg.records import Paper, TaskScore
+from kg.records import Paper, Prediction, TaskScore
 
 _PAPERS_AT_ONCE = 256
 _LONG_WORDS = 250
@@ -41,7 +42,7 @@ class TaskClassifier:
         self.hierarchy = experts.hierarchy
 
     @classmethod
-    def load(cls, weights: Path, device: torch.device) -> "TaskClassifier":
+    def load(cls, weights: Path, hardware: Hardware) -> "TaskClassifier":
         card = read_card(weights)
         experts, scorer = load_weights(weights)
         try:
@@ -52,14 +53,14 @@ class TaskClassifier:
             ) from error
         if card.backbone is None:
             raise ModelError(f"The card of {weights} names no backbone.", "Train the model again.")
-        return cls(Encoder(card.backbone, device), experts, scorer, thresholds)
+        return cls(Encoder(card.backbone, hardware), experts, scorer, thresholds)
 
-    def _rank_whole(self, papers: Sequence[Paper]) -> list[tuple[TaskScore, ...]]:
+    def _rank_whole(self, papers: Sequence[Paper], embeddings: Floats) -> list[tuple[TaskScore, ...]]:
         names = self.hierarchy.names
         rankings = []
         for start in range(0, len(papers), _PAPERS_AT_ONCE):
-            chunk = papers[start : start + _PAPERS_AT_ONCE]
-            candidates, _ = find_candidates(self._experts, chunk, self._encoder.papers(chunk))
+            chunk = slice(start, start + _PAPERS_AT_ONCE)
+            candidates, _ = find_candidates(self._experts, papers[chunk], embeddings[chunk])
             for tasks, scores in zip(candidates.tasks, probabilities(self._scorer, candidates), strict=True):
                 order = np.argsort(-scores, kind="stable")
                 rankings.append(tuple(TaskScore(names[tasks[i]], round(float(scores[i]), 3)) for i in order))
@@ -67,11 +68,16 @@ class TaskClassifier:
 
     def rank(self, papers: Sequence[Paper]) -> list[tuple[TaskScore, ...]]:
         """Each paper's short list, best first, however unlikely."""
-        rankings = self._rank_whole(papers)
+        return self._rank(papers, self._encoder.papers(papers))
+
+    def _rank(self, papers: Sequence[Paper], embeddings: Floats) -> list[tuple[TaskScore, ...]]:
+        rankings = self._rank_whole(papers, embeddings)
         for index, paper in enumerate(papers):
             # A long text can drown the one passage that says what it is about.
             if not self.choose(rankings[index]) and len(paper.abstract.split()) > _LONG_WORDS:
-                best = max(self._rank_whole(_passages(paper)), key=lambda ranking: ranking[0].score)
+                passages = _passages(paper)
+                by_passage = self._rank_whole(passages, self._encoder.papers(passages))
+                best = max(by_passage, key=lambda ranking: ranking[0].score)
                 if best[0].score >= _SURE_OF_A_PASSAGE:
                     rankings[index] = best
         return rankings
@@ -81,6 +87,13 @@ class TaskClassifier:
         needed = max(limits.least, min(limits.sure, limits.share_of_best * ranking[0].score))
         return tuple(task for task in ranking[: limits.most] if task.score >= needed)
 
-    def predict(self, papers: Sequence[Paper]) -> list[tuple[TaskScore, ...]]:
-        """Each paper's own tasks, best first."""
-        return [self.choose(ranking) for ranking in self.rank(papers)]
+    def predict(self, papers: Sequence[Paper]) -> list[Prediction]:
+        """Each paper's own tasks, best first, and its search vector if the backbone is the search's."""
+        embeddings = self._encoder.papers(papers)
+        searchable = self._encoder.backbone == vectors.MODEL
+        return [
+            Prediction(paper, self.choose(ranking), vector=vectors.pack_vector(whole) if searchable else None)
+            for paper, ranking, whole in zip(
+                papers, self._rank(papers, embeddings), embeddings[:, 0], strict=True
+            )
+        ]

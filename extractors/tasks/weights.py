@@ -8,17 +8,13 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from safetensors import SafetensorError
-from safetensors.numpy import load_file, save
 from scipy import sparse
 
+from extractors.runtime.tensors import Tensors, reading_tensors, write_tensors
 from extractors.tasks.experts import TERM_MODELS, Experts
 from extractors.tasks.scorer import Scorer
 from extractors.tasks.terms import Vocabulary
-from kg.errors import ModelError
 from kg.hierarchy import Hierarchy
-
-Tensors = dict[str, NDArray[Any]]
 
 _DENSE = ("name_vectors", "mean_paper", "whitening", "counts", "named")
 
@@ -58,20 +54,10 @@ def save_weights(path: Path, experts: Experts, scorer: Scorer) -> None:
     }
     for name, table in experts.term_weights.items():
         tensors |= _sparse_parts(f"terms.{name}", table)
-    halved = {
-        name: np.ascontiguousarray(each, np.float16 if each.dtype.kind == "f" else None)
-        for name, each in tensors.items()
-    }
-    partial = path.with_suffix(".partial")
-    partial.write_bytes(save(halved))
-    partial.replace(path)
+    write_tensors(path, tensors)
 
 
-def _load(path: Path) -> tuple[Experts, Scorer]:
-    tensors = {
-        name: each.astype(np.float32) if each.dtype.kind == "f" else each
-        for name, each in load_file(path).items()
-    }
+def _unpack(tensors: Tensors) -> tuple[Experts, Scorer]:
     terms = _unpacked(tensors["terms"]).splitlines()
     paper_sums = np.zeros_like(tensors["name_vectors"])
     paper_sums[tensors["counts"].any(0)] = tensors["paper_sums"]
@@ -91,9 +77,5 @@ def _load(path: Path) -> tuple[Experts, Scorer]:
 
 
 def load_weights(path: Path) -> tuple[Experts, Scorer]:
-    try:
-        return _load(path)
-    except (OSError, SafetensorError, zlib.error, KeyError, ValueError, IndexError, RuntimeError) as error:
-        raise ModelError(
-            f"{path} does not hold a task classifier: {error}.", "Train or install the model again."
-        ) from error
+    with reading_tensors(path) as tensors:
+        return _unpack(tensors)

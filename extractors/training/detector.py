@@ -11,6 +11,7 @@ import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from extractors.detector.model import Detector
+from extractors.runtime.precision import Hardware
 from extractors.runtime.words import Passage, Word
 from extractors.training.loop import fit, shuffled_batches, thinned
 from extractors.training.recipes import Augmentation, DetectorRecipe
@@ -75,12 +76,12 @@ def train_detector(
     recipe: DetectorRecipe,
     authors: Sequence[Prediction],
     others: Sequence[Prediction],
-    device: torch.device,
+    hardware: Hardware,
     checkpoint: Path,
     progress: Progress,
 ) -> Detector:
     torch.manual_seed(recipe.seed)
-    model = Detector(recipe.backbone, recipe.rank).to(device)
+    model = Detector(recipe.backbone, recipe.rank).placed_on(hardware)
     if recipe.start_from:
         model.restore(Path(recipe.start_from) / "detector.safetensors")
     rng = random.Random(recipe.seed)

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Protocol, TypeVar
 
 import torch
-from transformers import get_linear_schedule_with_warmup
 
 from extractors.runtime.adapted import TrainedModel
 from extractors.runtime.words import Passage
 from kg.errors import InputError
+from kg.files.writing import replacing
 from kg.progress import Progress
 from kg.records import Span, text_hash
 
@@ -75,18 +75,31 @@ def fit(
     data: object,
     progress: Progress,
     warm_up_share: float = _WARM_UP_SHARE,
+    decay_share: float = 1.0,
+    steps: int | None = None,
     score: Callable[[], float] | None = None,
     epoch_name: str = "Epoch",
 ) -> Fitted:
     """Train on each epoch's batches. A checkpoint is resumed only with the same recipe and data.
 
+    The rate warms up, stays constant, and decays over the last `decay_share` of at most `steps` steps.
     `score`, if given, is called after each epoch, and the model ends with the weights that scored highest.
     """
     run_id = text_hash(repr(recipe), repr(data))
     parameters = model.trained_parameters()
     total = sum(map(len, epochs))
-    optimizer = torch.optim.AdamW(parameters.values(), lr=recipe.rate, fused=True)
-    decay = get_linear_schedule_with_warmup(optimizer, int(total * warm_up_share) + 1, total + 1)
+    by_rate: dict[float, list[torch.nn.Parameter]] = {}
+    for name, parameter in parameters.items():
+        by_rate.setdefault(recipe.rate * model.rate_factor(name), []).append(parameter)
+    optimizer = torch.optim.AdamW(
+        [{"params": each, "lr": rate} for rate, each in by_rate.items()], fused=True
+    )
+    warm_up = int(total * warm_up_share) + 1
+    total = min(total, steps or total)
+    decaying = max(1.0, min(total * decay_share, total + 1 - warm_up))
+    decay = torch.optim.lr_scheduler.LambdaLR(
+        optimizer, lambda step: min(step / warm_up, 1.0, (total + 1 - step) / decaying)
+    )
     done, fitted = 0, Fitted()
     best: dict[str, torch.Tensor] = {}
     if checkpoint.exists():
@@ -104,9 +117,8 @@ def fit(
 
     def save(step: int) -> None:
         state = {"optimizer": optimizer.state_dict(), "decay": decay.state_dict(), "parameters": parameters}
-        partial = checkpoint.with_suffix(".partial")
-        torch.save(state | {"run_id": run_id, "step": step, "fitted": asdict(fitted), "best": best}, partial)
-        partial.replace(checkpoint)
+        with replacing(checkpoint) as partial, partial.open("wb") as file:
+            torch.save(state | {"run_id": run_id, "step": step, "fitted": asdict(fitted), "best": best}, file)
 
     model.prepare_for_training()
     step, saved_at = 0, time.monotonic()
@@ -115,7 +127,7 @@ def fit(
             losses = []
             for batch in batches:
                 step += 1
-                if step <= done:
+                if not done < step <= total:
                     continue
                 started = time.monotonic()
                 torch.manual_seed(recipe.seed * 1_000_003 + step)

@@ -43,8 +43,13 @@ class ExtractorRecipe(Recipe):
     rank: int = 32
     scierc_epochs: int = 0
     negative_share: float = 0.25  # of the abstracts without a mechanism, drawn anew each epoch
-    # Tells the decoder which labels are the MKG authors'. It then answers by their conventions.
+    # Tells the decoder which labels are the MKG authors', so that their conventions can be switched off.
     authors_conventions: bool = False
+    sentences_dropped: float = 0.3  # the share of unlabelled sentences left out of an example
+    frozen_layers: int = 0  # the encoder's lowest, which then need no backward pass
+    dropout: bool = True  # of states and words; a single pass over fresh labels needs none
+    steps: int | None = None  # ends the run early, with the whole decay of the learning rate
+    decay_share: float = 1.0  # of the steps; the rate is constant between the warm-up and these
 
 
 PAPER_DETECTOR = DetectorRecipe(

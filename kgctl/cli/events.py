@@ -1,6 +1,5 @@
 """`events` and `eval events`."""
 
-import sys
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -26,13 +25,6 @@ training.train.add_typer(ape, name="ape")
 _MOST_BEAMS = 50
 
 
-def _standard_input() -> str:
-    try:
-        return sys.stdin.buffer.read().decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError("The standard input is not UTF-8 text.", "Save it as UTF-8.") from error
-
-
 @app.command("events")
 def find_arguments(
     text: Annotated[str, typer.Argument(metavar="TEXT", help="The text, or - for standard input.")],
@@ -53,11 +45,12 @@ def find_arguments(
     output_format: FormatOption = Format.TEXT,
 ) -> None:
     """Find an event's arguments in your own text, with a trained APE adapter."""
+    from kg.files.reading import read_text
     from kgctl.cli.terminal import printable
     from kgctl.jobs import events
 
     found = events.find_arguments(
-        _standard_input() if text == "-" else text,
+        read_text("-") if text == "-" else text,
         adapter=adapter,
         trigger=trigger,
         template=template,

@@ -15,7 +15,7 @@ _WORDS_SHOWN = 10
 
 @app.command()
 def explain(
-    paper: Annotated[str, typer.Argument(metavar="PAPER", help="A stored paper's id.")],
+    paper: Annotated[str, typer.Argument(metavar="PAPER", help="A stored paper's id, DOI or citation key.")],
     samples: Annotated[int, typer.Option(min=20, help="Copies with words deleted, for LIME.")] = 300,
     output_format: FormatOption = Format.TEXT,
     models: ModelsOption = None,
@@ -43,8 +43,9 @@ def explain(
     for each in found.mechanisms:
         lines.append(
             f"  {each.operation.text} -> {each.effect.text}"
-            f" ({each.direction}, confidence {each.confidence:.2f})"
+            f" ({each.direction}, {each.outcome}, confidence {each.confidence:.2f})"
         )
         arguments = {"amount": each.amount, "baseline": each.baseline, "dataset": each.dataset}
-        lines += [f"    APE's {role}: {span.text}" for role, span in arguments.items() if span]
+        arguments["definition"] = each.definition
+        lines += [f"    {role}: {span.text}" for role, span in arguments.items() if span]
     typer.echo(printable("\n".join(lines)))

@@ -13,7 +13,7 @@ from extractors.ape.roles import EntityType, role_types
 from extractors.ape.text import SplitText
 from extractors.ape.weights import Weights
 from extractors.runtime.cards import weights_path
-from extractors.runtime.devices import choose_device
+from extractors.runtime.precision import choose_hardware
 from kg.errors import InputError
 from kg.records import Span
 
@@ -73,7 +73,7 @@ def find_arguments(
         )
         for place in _occurrences(split, trigger, "trigger")
     ]
-    model = weights.load(choose_device(device))
+    model = weights.load(choose_hardware(device))
     found = model.extract([Prompt(event, slots, weights.wording) for event in events], beams)
     return [
         FoundEvent(

@@ -4,17 +4,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from extractors.pipeline import DETECTOR_GATE, Extractors
-from kg.errors import InputError
 from kg.mechanisms import to_mechanisms
 from kg.records import Mechanism, Paper
-from kg.store.papers import get_paper
+from kg.store.lookup import find_paper
 from kgctl.jobs.home import Home, open_store
 
 
 @dataclass(frozen=True, slots=True)
 class QueryAnswer:
     query: str
-    effect: str | None  # what the query is about
+    effect: str | None  # what the query is about: an effect, or for a definition an operation
     answer: str | None
     probability: float
 
@@ -34,9 +33,7 @@ def explain(
 ) -> Explanation:
     """Run the models on a stored paper, with LIME over the detector and every query's answer."""
     with open_store(home) as store:
-        paper = get_paper(store, paper_id)
-    if paper is None:
-        raise InputError(f"The store has no paper {paper_id!r}.", "`kgctl ask` shows each hit's paper id.")
+        paper = find_paper(store, paper_id)
     from extractors.detector.lime import word_weights
     from extractors.seq2seq.decoding import converse
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from extractors.pipeline import MODEL_NAMES, Extractors
 from extractors.runtime.cards import read_card
+from extractors.runtime.revisions import split_revision
 from kg.errors import KgctlError
 from kg.store.stats import Stats, is_intact, read_stats
 from kgctl.jobs.graph import neo4j_status
@@ -38,18 +39,21 @@ def stats(*, home: Home = None) -> Stats:
 def _device(name: str) -> Check:
     import torch
 
-    from extractors.runtime.devices import choose_device
-    from extractors.runtime.precision import precision_name
+    from extractors.runtime.devices import CUDA_FIX, cuda_fault
+    from extractors.runtime.precision import choose_hardware
 
-    device = choose_device(name)
-    precision = precision_name(device)
-    if device.type == "cuda":
-        return Check("device", True, f"{torch.cuda.get_device_name(device)}, {precision}")
+    fault = cuda_fault() if name == "auto" and torch.cuda.is_available() else None
+    hardware = choose_hardware("cpu" if fault else name)
+    if hardware.device.type == "cuda":
+        return Check(
+            "device", True, f"{torch.cuda.get_device_name(hardware.device)}, {hardware.precision_name}"
+        )
+    detail = f"CPU, {torch.get_num_threads()} threads, {hardware.precision_name}"
+    if fault:
+        return Check("device", True, detail, f"{fault} {CUDA_FIX}")
     unused_gpu = name == "auto" and shutil.which("nvidia-smi")
     fix = "There is an NVIDIA driver that torch can't use: install a torch build that matches it."
-    return Check(
-        "device", True, f"CPU, {torch.get_num_threads()} threads, {precision}", fix if unused_gpu else None
-    )
+    return Check("device", True, detail, fix if unused_gpu else None)
 
 
 def _models(folder: Path | None) -> Check:
@@ -59,8 +63,9 @@ def _models(folder: Path | None) -> Check:
     backbones = sorted({name for model in MODEL_NAMES if (name := read_card(models.weights(model)).backbone)})
     absent = [
         name
-        for name in backbones
-        if not Path(name).is_dir() and not isinstance(try_to_load_from_cache(name, "config.json"), str)
+        for name, revision in map(split_revision, backbones)
+        if not Path(name).is_dir()
+        and not isinstance(try_to_load_from_cache(name, "config.json", revision=revision), str)
     ]
     if not embedding.is_downloaded():
         absent.append(embedding.ONNX_REPOSITORY)

@@ -13,7 +13,8 @@ from extractors.pipeline import MODEL_NAMES, Extractors
 from extractors.runtime.cards import SHIPPED, read_card
 from extractors.runtime.words import WordTokenizer
 from extractors.seq2seq.decoding import converse
-from extractors.seq2seq.model import SpanDecoder, choice_of
+from extractors.seq2seq.model import SpanDecoder
+from extractors.seq2seq.spans import choice_of
 from kg.errors import InputError, ModelError
 from kg.records import Paper
 from kg.serialise import SPANS
@@ -141,7 +142,7 @@ def test_cached_decoding_agrees_with_the_uncached_pass_that_training_uses():
     passages = [next(model.tokenizer.passages(text)) for text in (BACKGROUND, RESULT)]
     turns, answers = zip(*converse(model, passages)[1].turns, strict=True)
     with torch.inference_mode():
-        probabilities = model(model.encode(passages[1:]), [turns])[0].softmax(-1)
+        probabilities = model(model.encode(passages[1:]), [turns], by_authors=[False]).choices[0].softmax(-1)
     uncached = [
         float(row[choice_of(answer.words)]) for row, answer in zip(probabilities, answers, strict=True)
     ]

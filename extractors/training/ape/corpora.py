@@ -8,8 +8,8 @@ from typing import Any
 
 from extractors.ape.events import Argument, Dataset, Event, Stretch
 from extractors.ape.roles import role_types
-from extractors.training.corpus.files import read_records
 from kg.errors import InputError
+from kg.files.json_records import stream_records
 
 _RAMS_ROLE_CODE = re.compile(r"^evt\d+arg\d+")
 
@@ -95,7 +95,7 @@ def _events(dataset: Dataset, record: Any) -> list[Event]:
 
 
 def read_events(path: Path, dataset: Dataset) -> list[Event]:
-    events = [event for document in read_records(path, partial(_events, dataset)) for event in document]
+    events = [event for document in stream_records(path, partial(_events, dataset)) for event in document]
     if not events:
         raise InputError(f"{path} holds no events.")
     return events

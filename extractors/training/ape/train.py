@@ -14,6 +14,8 @@ from extractors.ape.prompts import Prompt
 from extractors.ape.recipe import DEFAULT_BACKBONE, ApeRecipe, Part, Phase
 from extractors.ape.tokens import Example
 from extractors.ape.weights import Run, Weights
+from extractors.runtime.backbones import pinned
+from extractors.runtime.precision import Hardware
 from extractors.training.ape.scoring import arg_c
 from extractors.training.loop import fit, shuffled_batches
 from extractors.training.scoring.intervals import Score
@@ -51,11 +53,11 @@ def _rounds(examples: Sequence[Example], recipe: ApeRecipe, rng: random.Random) 
 
 
 def _backbone(recipe: ApeRecipe, base: Weights | None) -> str:
-    if base and recipe.backbone not in (None, base.backbone):
+    if base and recipe.backbone not in (None, base.backbone, base.backbone.partition("@")[0]):
         raise InputError(
             f"{base.path} is for {base.backbone}, not {recipe.backbone}.", "Leave --backbone out."
         )
-    return base.backbone if base else recipe.backbone or DEFAULT_BACKBONE
+    return base.backbone if base else pinned(recipe.backbone or DEFAULT_BACKBONE)
 
 
 def train_phase(
@@ -66,7 +68,7 @@ def train_phase(
     untrained: Collection[Part] = (),
     output: Path,
     command: str,
-    device: torch.device,
+    hardware: Hardware,
     progress: Progress,
 ) -> Weights:
     """Train one part on top of `base`, resuming if interrupted. `untrained` parts keep random values."""
@@ -74,7 +76,8 @@ def train_phase(
         raise InputError(f"There are only {len(material.train)} training events.", "Ask for fewer --shots.")
     backbone, earlier = _backbone(recipe, base), base.runs if base else ()
     torch.manual_seed(recipe.seed)
-    model = Ape(backbone, {recipe.tune, *untrained, *(base.parts if base else ())}, recipe.dropout).to(device)
+    parts = {recipe.tune, *untrained, *(base.parts if base else ())}
+    model = Ape(backbone, parts, recipe.dropout).placed_on(hardware)
     if base:
         base.put_into(model)
     model.tune(recipe.tune, type_tokens=recipe.phase is Phase.OVERLAP)

@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from extractors.training.corpus.files import read_records
+from kg.files.json_records import stream_records
 from kg.records import Paper, Prediction, TaskScore, text_hash
 from kg.serialise import SPANS, Json, claim_from_json, claim_from_offsets, claim_json
 
-SHIPPED_SPLITS = ("train", "unsure", "calibration", "dev", "second-pass")
+SHIPPED_SPLITS = (
+    *("train", "unsure", "calibration", "dev", "second-pass", "more"),
+    *("recent-train", "recent-cued", "recent-calibration", "recent-dev"),
+)
 _SHIPPED = Path(__file__).parent / "model-labelled"
 
 
@@ -26,7 +29,7 @@ def _labels(record: Any) -> Prediction:
 
 
 def read_labels(path: Path) -> list[Prediction]:
-    return read_records(path, _labels)
+    return list(stream_records(path, _labels))
 
 
 def labels_json(labels: Prediction) -> Json:
@@ -47,7 +50,7 @@ class ShippedLabels:
     id: str
     hash: str
     sample: str
-    tasks: list[str]
+    tasks: list[str] | None  # None where they were not labelled
     mechanisms: list[Mapping[str, Any]]
 
     def joined(self, paper: Paper) -> Prediction | None:
@@ -56,10 +59,10 @@ class ShippedLabels:
             return None
         return Prediction(
             paper,
-            tuple(TaskScore(name, 1.0) for name in self.tasks),
+            tuple(TaskScore(name, 1.0) for name in self.tasks or ()),
             tuple(claim_from_offsets(paper.abstract, offsets) for offsets in self.mechanisms),
         )
 
 
 def read_shipped(split: str) -> list[ShippedLabels]:
-    return read_records(_SHIPPED / f"{split}.jsonl", lambda record: ShippedLabels(**record))
+    return list(stream_records(_SHIPPED / f"{split}.jsonl", lambda record: ShippedLabels(**record)))

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from extractors.training.corpus.files import read_records
 from kg.errors import InputError
+from kg.files.json_records import stream_records
 from kg.records import Claim, Direction, Paper, Prediction, Span
 
 DETECTION = "mechan_detection/data"
@@ -53,11 +53,11 @@ def read_split(data: Path, split: str) -> list[Prediction]:
             raise InputError(
                 f"There is no {path}.", "--data names the folder that `kgctl data mechanisms DIR` fills."
             )
-    positives = read_records(files[0], _with_mechanisms)
+    positives = list(stream_records(files[0], _with_mechanisms))
     known = {labels.paper.id for labels in positives}
     negatives = [
         Prediction(paper)
-        for paper, has_mechanism in read_records(files[1], _detection_row)
+        for paper, has_mechanism in stream_records(files[1], _detection_row)
         if not has_mechanism and paper.id not in known
     ]
     return positives + negatives

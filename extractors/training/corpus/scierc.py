@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from extractors.training.corpus.files import read_records
 from extractors.training.corpus.mkg import token_offsets
+from kg.files.json_records import stream_records
 from kg.records import Span
 
 FILE = "mechan_ent_rel_ext/scierc/train.json"
@@ -36,4 +36,4 @@ def _document(record: Any) -> EntityDocument:
 
 
 def read_scierc(data: Path) -> list[EntityDocument]:
-    return read_records(data / FILE, _document)
+    return list(stream_records(data / FILE, _document))

@@ -10,6 +10,7 @@ from kg.text.phrases import is_pronoun_phrase
 
 Claims = Sequence[Sequence[Claim]]
 _CONFIDENCE_BINS = 5
+_HIGH_CONFIDENCE = 0.8
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,11 +43,15 @@ def triple_f1(name: str, predicted: Claims, gold: Claims, match: Callable[[Claim
     return bootstrap(name, counts, micro_f1)
 
 
+def same_effect(one: Claim, other: Claim) -> bool:
+    return overlaps(one.effect, other.effect)
+
+
 def _argument_f1(name: str, predicted: Claims, gold: Claims) -> Score:
     """Among the mechanisms whose effect was found, so that a missed effect is not counted twice."""
     counts = []
     for ours, theirs in zip(predicted, gold, strict=True):
-        pairs = pair_up(ours, theirs, lambda one, other: overlaps(one.effect, other.effect))
+        pairs = pair_up(ours, theirs, same_effect)
         spans = [(getattr(one, name), getattr(other, name)) for one, other in pairs]
         counts.append(
             (
@@ -85,6 +90,14 @@ def pipeline_scores(predicted: Claims, gold: Claims) -> Iterator[Score]:
     ]
     yield bootstrap("operations that are only a pronoun phrase", pronouns, ratio)
     yield calibration_error(predicted, gold)
-    for name in ("amount", "baseline", "dataset"):
+    confident = [
+        [is_right(claim, theirs) for claim in ours if claim.confidence >= _HIGH_CONFIDENCE]
+        for ours, theirs in zip(predicted, gold, strict=True)
+    ]
+    name = f"confidence from {_HIGH_CONFIDENCE}"
+    yield bootstrap(f"{name}: precision, overlapping", [(sum(each), len(each)) for each in confident], ratio)
+    shares = [(len(each), len(ours)) for each, ours in zip(confident, predicted, strict=True)]
+    yield bootstrap(f"{name}: share of the claims", shares, ratio)
+    for name in ("amount", "baseline", "dataset", "definition"):
         if any(getattr(claim, name) for theirs in gold for claim in theirs):
             yield _argument_f1(name, predicted, gold)

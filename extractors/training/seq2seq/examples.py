@@ -1,11 +1,11 @@
 """Labelled abstracts as dialogues with the right answers."""
 
 import random
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from extractors.runtime.words import Passage, WordRange, WordTokenizer
-from extractors.seq2seq.model import LONGEST_SPAN
 from extractors.seq2seq.queries import (
     ARGUMENT_QUERIES,
     DIRECTION_QUERIES,
@@ -15,13 +15,16 @@ from extractors.seq2seq.queries import (
     Transcript,
     Turn,
     ask,
-    training_dialogue,
+    mechanism_dialogue,
 )
+from extractors.seq2seq.spans import LONGEST_SPAN
 from extractors.training.corpus.scierc import EntityDocument
 from extractors.training.loop import thinned
+from extractors.training.recipes import ExtractorRecipe
 from kg.mechanisms import deduplicate
-from kg.records import Prediction, Span
+from kg.records import Claim, Prediction, Span
 from kg.text.phrases import is_pronoun_phrase
+from kg.text.sentences import split_sentences
 
 _SCIERC_QUERIES = {
     "Task": Query.SCIERC_TASK,
@@ -32,7 +35,11 @@ _SCIERC_QUERIES = {
     "Generic": Query.SCIERC_GENERIC,
 }
 _MOST_ENTITIES = 8
-_SENTENCES_DROPPED = 0.3
+_RESULT_WORDS = re.compile(
+    r"perform|accura|improv|reduc|increas|achiev|degrad|quality|efficien|\d%"
+    r"|\bwe (?:propose|introduce|present)",
+    re.I,
+)
 _WORDS_BLANKED = 0.04
 
 AnswerKey = Mapping[tuple[Query, WordRange | None], Sequence[WordRange]]
@@ -43,6 +50,7 @@ class Example:
     passage: Passage
     turns: Sequence[tuple[Turn, Answer]]
     by_authors: bool = False
+    claims: Mapping[WordRange, Claim] = field(default_factory=dict)  # each effect's first, for its verdict
 
 
 def _answered(passage: Passage, start: Callable[[Transcript], Dialogue], key: AnswerKey) -> Example:
@@ -77,14 +85,28 @@ def _blanked(passage: Passage, blank: int, rng: random.Random) -> Passage:
     return Passage(passage.abstract, words)
 
 
-def mechanism_examples(labels: Prediction, tokenizer: WordTokenizer, rng: random.Random) -> Iterator[Example]:
+def _hard_negatives(abstract: str, rng: random.Random) -> list[Span]:
+    """Half of the sentences that resemble a result or name a method, to be spared by the thinning."""
+    return [
+        each for each in split_sentences(abstract) if _RESULT_WORDS.search(each.text) and rng.random() < 0.5
+    ]
+
+
+def mechanism_examples(
+    labels: Prediction, tokenizer: WordTokenizer, recipe: ExtractorRecipe, rng: random.Random
+) -> Iterator[Example]:
     claims = deduplicate(claim for claim in labels.claims if not is_pronoun_phrase(claim.operation.text))
     if labels.claims and not claims:
         return
-    names = ("operation", "effect", *ARGUMENT_QUERIES)
+    names = ("operation", "effect", "definition", *ARGUMENT_QUERIES)
     spans = [span for claim in claims for name in names if (span := getattr(claim, name))]
+    spans += _hard_negatives(labels.paper.abstract, rng)
+    definitions = {claim.operation.text: claim.definition for claim in labels.claims if claim.definition}
     for whole in tokenizer.passages(labels.paper.abstract):
-        passage = _blanked(thinned(whole, spans, _SENTENCES_DROPPED, rng), tokenizer.blank, rng)
+        passage = thinned(whole, spans, recipe.sentences_dropped, rng)
+        if recipe.dropout:
+            passage = _blanked(passage, tokenizer.blank, rng)
+        first_claims: dict[WordRange, Claim] = {}
         effects: dict[str, WordRange] = {}
         key: dict[tuple[Query, WordRange | None], list[WordRange]] = {}
         for claim in claims:
@@ -100,8 +122,13 @@ def mechanism_examples(labels: Prediction, tokenizer: WordTokenizer, rng: random
             for name, query in ARGUMENT_QUERIES.items() if claim.trigger else ():
                 argument = _pointable(passage, getattr(claim, name))
                 key.setdefault((query, effect), [argument] if argument else [])
+            # Likewise, labels without an outcome say nothing of definitions.
+            if claim.stated_outcome:
+                definition = _pointable(passage, definitions.get(claim.operation.text))
+                key[Query.DEFINITION, operation] = [definition] if definition else []
+            first_claims.setdefault(effect, claim)
         key[Query.EFFECTS, None] = sorted(set(effects.values()))
-        yield _answered(passage, training_dialogue, key)
+        yield replace(_answered(passage, mechanism_dialogue, key), claims=first_claims)
 
 
 def _entity_dialogue(transcript: Transcript) -> Dialogue:

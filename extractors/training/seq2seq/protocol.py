@@ -14,6 +14,8 @@ from extractors.training.scoring.mechanisms import Answered, protocol_f1
 from kg.mechanisms import deduplicate
 from kg.records import Claim, Direction, Prediction
 
+CONVENTIONS_NOTE = "The authors' conventions are on for the paper's protocol, and off for all other scores."
+
 
 def _effect_queries(model: SpanDecoder, labelled: Sequence[Prediction]) -> list[list[Answered]]:
     windows = [
@@ -23,7 +25,7 @@ def _effect_queries(model: SpanDecoder, labelled: Sequence[Prediction]) -> list[
     ]
     found: list[list[str]] = [[] for _ in labelled]
     for (number, passage), transcript in zip(
-        windows, converse(model, [each for _, each in windows]), strict=True
+        windows, converse(model, [each for _, each in windows], by_authors=True), strict=True
     ):
         found[number] += [
             passage.span(each.words).text for each in transcript.answers(Query.EFFECTS) if each.words
@@ -52,6 +54,7 @@ def _operation_queries(model: SpanDecoder, labelled: Sequence[Prediction]) -> li
         model,
         [passage for _, passage, _, _ in asked],
         [partial(given_effect_dialogue, at) for _, _, at, _ in asked],
+        by_authors=True,
     )
     papers: list[list[Answered]] = [[] for _ in labelled]
     for (number, _, _, claims), candidates in zip(asked, found, strict=True):

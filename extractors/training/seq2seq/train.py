@@ -1,6 +1,7 @@
 """Training the extractor."""
 
 import random
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -8,18 +9,22 @@ from pathlib import Path
 
 import torch
 
+from extractors.runtime.precision import Hardware
 from extractors.runtime.words import WordRange
-from extractors.seq2seq.direction import fit_directions
-from extractors.seq2seq.model import SpanDecoder, choice_of
-from extractors.seq2seq.queries import ARGUMENT_QUERIES, Query, Turn
+from extractors.seq2seq.model import Logits, SpanDecoder
+from extractors.seq2seq.queries import ARGUMENT_QUERIES, VERDICT_QUERY, Query, Turn
+from extractors.seq2seq.spans import choice_of
 from extractors.training.corpus.scierc import EntityDocument
 from extractors.training.loop import fit, shuffled_batches
 from extractors.training.recipes import ExtractorRecipe
 from extractors.training.seq2seq.examples import Example, entity_examples, mechanism_examples
 from kg.progress import Progress
-from kg.records import Prediction
+from kg.records import Direction, Outcome, Prediction
 
 _ARGUMENT_WEIGHT = 0.4
+_VERDICT_WEIGHT = 0.5
+_TOKENS_PER_TURN = 3  # a turn's share of a batch's padding, in tokens
+_LAYER_NUMBER = re.compile(r"\.(\d+)\.")
 
 
 def _right_choices(example: Example, turn: Turn, words: WordRange | None) -> list[int]:
@@ -29,12 +34,29 @@ def _right_choices(example: Example, turn: Turn, words: WordRange | None) -> lis
     return [choice_of(mention) for mention in example.passage.occurrences(words)]
 
 
+def _verdict_loss(logits: Logits, batch: Sequence[Example]) -> torch.Tensor:
+    """Cross-entropy of the directions, and of the outcomes that are labelled."""
+    loss = logits.directions.new_zeros(())
+    for row, example in enumerate(batch):
+        for step, (turn, _) in enumerate(example.turns):
+            if turn.query is VERDICT_QUERY and turn.effect:
+                claim = example.claims[turn.effect]
+                loss = (
+                    loss
+                    - logits.directions[row, step].log_softmax(-1)[list(Direction).index(claim.direction)]
+                )
+                if outcome := claim.stated_outcome:
+                    loss = loss - logits.outcomes[row, step].log_softmax(-1)[list(Outcome).index(outcome)]
+    return loss
+
+
 def _loss(model: SpanDecoder, batch: Sequence[Example]) -> torch.Tensor:
     longest = max(len(example.turns) for example in batch)
     filler = [Turn(Query.EFFECTS)] * longest
     turns = [([turn for turn, _ in example.turns] + filler)[:longest] for example in batch]
     encoded = model.encode([example.passage for example in batch])
-    scores = model(encoded, turns, by_authors=[example.by_authors for example in batch]).log_softmax(-1)
+    logits = model(encoded, turns, by_authors=[example.by_authors for example in batch])
+    scores = logits.choices.log_softmax(-1)
     rows, steps, choices, weights = zip(
         *(
             (
@@ -52,8 +74,24 @@ def _loss(model: SpanDecoder, batch: Sequence[Example]) -> torch.Tensor:
         model.device
     )
     chosen = scores[list(rows), list(steps)].gather(1, right.clamp(min=0)).masked_fill(right < 0, -torch.inf)
-    loss: torch.Tensor = -(chosen.logsumexp(1) * scores.new_tensor(weights)).sum() / len(batch)
-    return loss
+    loss: torch.Tensor = -(chosen.logsumexp(1) * scores.new_tensor(weights)).sum()
+    return (loss + _VERDICT_WEIGHT * _verdict_loss(logits, batch)) / len(batch)
+
+
+def _economise(model: SpanDecoder, recipe: ExtractorRecipe) -> None:
+    """Freeze the lowest layers and switch dropout off, where the recipe says so."""
+    for name, value in model.encoder.named_parameters():
+        if (layer := _LAYER_NUMBER.search(name)) and int(layer[1]) < recipe.frozen_layers:
+            value.requires_grad_(False)
+    for module in model.modules() if not recipe.dropout else ():
+        if isinstance(module, torch.nn.Dropout):
+            module.p = 0.0
+        elif isinstance(getattr(module, "dropout", None), float):  # BART keeps a bare probability
+            vars(module)["dropout"] = 0.0
+
+
+def _size(example: Example) -> int:
+    return example.passage.length + _TOKENS_PER_TURN * len(example.turns)
 
 
 def train_extractor(
@@ -61,14 +99,15 @@ def train_extractor(
     authors: Sequence[Prediction],
     others: Sequence[Prediction],
     scierc: Sequence[EntityDocument],
-    device: torch.device,
+    hardware: Hardware,
     checkpoint: Path,
     progress: Progress,
 ) -> SpanDecoder:
     torch.manual_seed(recipe.seed)
-    model = SpanDecoder(recipe.backbone, recipe.rank).to(device)
+    model = SpanDecoder(recipe.backbone, recipe.rank).placed_on(hardware)
     if recipe.start_from:
         model.restore(Path(recipe.start_from) / "extractor.safetensors")
+    _economise(model, recipe)
     rng = random.Random(recipe.seed)
     labelled = [*authors, *others]
     sources = [(authors, recipe.authors_conventions)] * recipe.authors_repeats + [(others, False)]
@@ -79,21 +118,21 @@ def train_extractor(
             for source, by_authors in sources
             for labels in source
             if labels.claims or rng.random() < recipe.negative_share
-            for example in mechanism_examples(labels, model.tokenizer, rng)
+            for example in mechanism_examples(labels, model.tokenizer, recipe, rng)
         ]
         for _ in range(recipe.epochs)
     ]
     fit(
         model,
-        [
-            shuffled_batches(epoch, lambda example: example.passage.length, recipe.batch, rng)
-            for epoch in epochs
-        ],
+        [shuffled_batches(epoch, _size, recipe.batch, rng) for epoch in epochs],
         partial(_loss, model),
         recipe,
         checkpoint=checkpoint,
         data=labelled,
         progress=progress,
+        decay_share=recipe.decay_share,
+        steps=recipe.steps,
     )
-    fit_directions(model, labelled)
+    if any(claim.stated_outcome for labels in labelled for claim in labels.claims):
+        model.knows_outcomes.fill_(1)
     return model

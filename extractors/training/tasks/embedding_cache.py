@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
-from safetensors import SafetensorError
-from safetensors.numpy import load_file, save
 
+from extractors.runtime.tensors import Tensors, reading_tensors, write_tensors
 from extractors.tasks.encoder import Encoder, Floats
+from kg.errors import ModelError
 from kg.progress import Progress
 from kg.records import Paper, text_hash
 
@@ -18,12 +17,13 @@ _PAPERS_IN_A_FILE = 256
 def embed_with_cache(encoder: Encoder, papers: Sequence[Paper], folder: Path, progress: Progress) -> Floats:
     """`folder` must be this encoder's alone."""
     folder.mkdir(parents=True, exist_ok=True)
-    known: dict[str, NDArray[np.float16]] = {}
+    known: Tensors = {}
     for path in sorted(folder.glob("*.safetensors")):
         try:
-            known |= load_file(path)
-        except SafetensorError:
-            path.unlink()  # cut short by a crash
+            with reading_tensors(path) as saved:
+                known |= saved
+        except ModelError:
+            path.unlink()  # damaged
     keys = [text_hash(paper.title, paper.abstract) for paper in papers]
     missing = list({key: paper for key, paper in zip(keys, papers, strict=True) if key not in known}.items())
     if known:
@@ -34,7 +34,7 @@ def embed_with_cache(encoder: Encoder, papers: Sequence[Paper], folder: Path, pr
         for start in range(0, len(missing), _PAPERS_IN_A_FILE):
             names, batch = zip(*missing[start : start + _PAPERS_IN_A_FILE], strict=True)
             fresh = dict(zip(names, encoder.papers(batch).astype(np.float16), strict=True))
-            (folder / f"{text_hash(*names)}.safetensors").write_bytes(save(fresh))
+            write_tensors(folder / f"{text_hash(*names)}.safetensors", fresh)
             known |= fresh
             advance(len(batch))
     return np.array([known[key] for key in keys], np.float32)

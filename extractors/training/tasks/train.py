@@ -1,4 +1,4 @@
-"""Fit the experts, then fit the scorer on what they say of papers that they are made to forget."""
+"""Fit the linear models, then fit the scorer on their leave-one-out scores."""
 
 import random
 from collections.abc import Sequence
@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import torch
 
+from extractors.runtime.precision import Hardware
 from extractors.tasks.candidates import Candidates, find_candidates
 from extractors.tasks.encoder import Encoder, Floats
 from extractors.tasks.examples import Example, Source
@@ -57,11 +57,11 @@ def train_classifier(
     recipe: TaskRecipe,
     examples: Sequence[Example],
     hierarchy: Hierarchy,
-    device: torch.device,
+    hardware: Hardware,
     cache: Path,
     progress: Progress,
 ) -> tuple[Experts, Scorer]:
-    encoder = Encoder(recipe.backbone, device)
+    encoder = Encoder(recipe.backbone, hardware)
     papers = [each.paper for each in examples]
     embeddings = embed_with_cache(encoder, papers, cache / text_hash(recipe.backbone), progress)
     progress.note("Fitting the linear models.")

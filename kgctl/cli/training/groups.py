@@ -54,3 +54,5 @@ def print_evaluation(evaluation: "Evaluation", output_format: Format, *, errors:
     width = max(len(score.name) for score in evaluation.scores)
     for score in evaluation.scores:
         typer.echo(f"{score.name:<{width}}  {score.value:5.1f}  ({score.low:.1f} to {score.high:.1f})")
+    for note in evaluation.notes:
+        typer.echo(note)

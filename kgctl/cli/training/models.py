@@ -40,7 +40,9 @@ class Preset(StrEnum):
 DataOption = Annotated[Path | None, typer.Option("--data", metavar="DIR", help="The MKG authors' data.")]
 SplitOption = Annotated[str, typer.Option(metavar="NAME", help="The split of --data.")]
 PresetOption = Annotated[Preset, typer.Option(help="The recipe that the other options change.")]
-BackboneOption = Annotated[str | None, typer.Option(help="A Hugging Face model's name or folder.")]
+BackboneOption = Annotated[
+    str | None, typer.Option(help="A Hugging Face model, as NAME, NAME@REVISION or a folder.")
+]
 EpochsOption = Annotated[int | None, typer.Option(min=1, help="Passes over the data.")]
 RateOption = Annotated[float | None, typer.Option(min=0, help="The peak learning rate.")]
 RankOption = Annotated[int | None, typer.Option(min=1, help="The rank of the adapters.")]
@@ -257,10 +259,14 @@ def join_labels(
         str | None,
         typer.Option(envvar="KGCTL_ANTHOLOGY", metavar="DIR|URL", help="A copy of the Anthology's XML."),
     ] = None,
+    pwc: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="A folder with papers.jsonl.gz, for other fields' abstracts."),
+    ] = None,
 ) -> None:
     """Join kgctl's model-labelled offsets to their abstracts, as files for --labels."""
     from kgctl.cli.terminal import TerminalProgress
     from kgctl.jobs.training.data import write_shipped_labels
 
-    for path, count in write_shipped_labels(folder, anthology, TerminalProgress()):
+    for path, count in write_shipped_labels(folder, anthology, pwc, TerminalProgress()):
         typer.echo(f"{path}: {count} abstracts")

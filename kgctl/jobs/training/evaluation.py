@@ -10,7 +10,9 @@ from extractors.training.scoring.detection import detection_scores
 from extractors.training.scoring.intervals import Score
 from extractors.training.scoring.matching import pair_up, strict_match
 from extractors.training.scoring.mechanisms import pipeline_scores
-from extractors.training.seq2seq.protocol import protocol_scores
+from extractors.training.scoring.outcomes import outcome_scores
+from extractors.training.seq2seq.protocol import CONVENTIONS_NOTE, protocol_scores
+from kg.mechanisms import to_mechanisms
 from kg.progress import Progress
 from kg.records import Claim, Prediction
 
@@ -31,6 +33,7 @@ class Evaluation:
     abstracts: int
     scores: list[Score]
     mistakes: list[Mistake]
+    notes: tuple[str, ...] = ()
 
 
 def run_over(
@@ -73,10 +76,12 @@ def _mistakes(labels: Prediction, predicted: Sequence[Claim]) -> list[Mistake]:
 def evaluate_mechanisms(models: Extractors, labelled: Sequence[Prediction], progress: Progress) -> Evaluation:
     predicted = run_over(models.claims, labelled, progress)
     gold = [labels.claims for labels in labelled]
+    shown = [to_mechanisms(labels.paper, claims) for labels, claims in zip(labelled, predicted, strict=True)]
     scores = [
         *protocol_scores(models.extractor, labelled),
         *pipeline_scores(predicted, gold),
+        *outcome_scores(shown, gold),
         *detection_scores("pipeline detection", list(map(bool, predicted)), list(map(bool, gold))),
     ]
     mistakes = [mistake for pair in zip(labelled, predicted, strict=True) for mistake in _mistakes(*pair)]
-    return Evaluation(len(labelled), scores, mistakes)
+    return Evaluation(len(labelled), scores, mistakes, (CONVENTIONS_NOTE,))

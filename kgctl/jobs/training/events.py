@@ -11,7 +11,7 @@ from extractors.ape.recipe import ApeRecipe, Part, Phase, Preset, changed, prese
 from extractors.ape.results import result_prompts, with_contrasts_repeated
 from extractors.ape.weights import Weights
 from extractors.runtime.cards import SHIPPED, read_card
-from extractors.runtime.devices import choose_device
+from extractors.runtime.precision import choose_hardware
 from extractors.training.ape.benchmarks import read_prompts
 from extractors.training.ape.scoring import overlap_f1
 from extractors.training.ape.train import Material, train_phase
@@ -83,7 +83,7 @@ class Training:
             untrained=untrained,
             output=self.output,
             command=self.command,
-            device=choose_device(self.device),
+            hardware=choose_hardware(self.device),
             progress=self.progress,
         )
 

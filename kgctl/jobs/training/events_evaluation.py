@@ -9,7 +9,7 @@ from extractors.ape.events import RESULTS, Dataset
 from extractors.ape.prompts import Prompt
 from extractors.ape.results import ASKED_ROLES, ResultReader, result_prompts
 from extractors.ape.weights import Run, Weights
-from extractors.runtime.devices import choose_device
+from extractors.runtime.precision import choose_hardware
 from extractors.training.ape.benchmarks import read_prompts
 from extractors.training.ape.scoring import HEAD_RULE, argument_scores, result_score
 from extractors.training.ape.train import sampled
@@ -56,7 +56,7 @@ class Scoring:
         dataset = dataset or _own_dataset(weights)
         prompts = sampled(read_prompts(data, dataset, split, weights.wording), self.limit, seed=0)
         events = [prompt.event for prompt in prompts]
-        found = weights.load(choose_device(self.device)).extract(prompts, self.beams, self.progress)
+        found = weights.load(choose_hardware(self.device)).extract(prompts, self.beams, self.progress)
         arguments = sum(len(event.arguments) for event in events)
         notes = [HEAD_RULE]
         if not weights.wording.role_slots:
@@ -77,7 +77,7 @@ class Scoring:
         labelled = sampled(
             [each for each in read_labelled(None, "dev", labels) if each.claims], self.limit, seed=0
         )
-        reader = ResultReader(path, choose_device(self.device))
+        reader = ResultReader(path, choose_hardware(self.device))
         claims = [(each.paper.abstract, claim) for each in labelled for claim in each.claims]
         filled = iter(reader.fill(claims, self.beams, self.progress))
         gold = [each.claims for each in labelled]

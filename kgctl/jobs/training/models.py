@@ -7,8 +7,9 @@ from pathlib import Path
 from extractors.confidence import Calibration
 from extractors.pipeline import Extractors
 from extractors.runtime.adapted import AdaptedModel
+from extractors.runtime.backbones import pinned
 from extractors.runtime.cards import Card, read_card
-from extractors.runtime.devices import choose_device
+from extractors.runtime.precision import choose_hardware
 from extractors.training.corpus.labelled import read_labelled, read_sources
 from extractors.training.corpus.scierc import read_scierc
 from extractors.training.detector import train_detector
@@ -45,16 +46,19 @@ def train_model(
         earlier = read_card(Path(recipe.start_from) / f"{name}.safetensors")
         recipe = replace(recipe, backbone=earlier.backbone or "", rank=earlier.settings.get("rank", 0))
         command, described = f"{earlier.command} && {command}", f"{earlier.data}; then {described}"
+    recipe = replace(recipe, backbone=pinned(recipe.backbone))
     output.mkdir(parents=True, exist_ok=True)
     checkpoint = output / f"{name}.checkpoint"
     model: AdaptedModel
     if isinstance(recipe, DetectorRecipe):
-        model = train_detector(recipe, authors, others, choose_device(device), checkpoint, progress)
+        model = train_detector(recipe, authors, others, choose_hardware(device), checkpoint, progress)
     else:
         if recipe.scierc_epochs and not data:
             raise InputError("Training on SciERC needs the folder that holds it.", "Give --data DIR.")
         scierc = read_scierc(data) if data and recipe.scierc_epochs else []
-        model = train_extractor(recipe, authors, others, scierc, choose_device(device), checkpoint, progress)
+        model = train_extractor(
+            recipe, authors, others, scierc, choose_hardware(device), checkpoint, progress
+        )
     settings = asdict(recipe)
     card = Card(
         backbone=settings.pop("backbone"),
@@ -76,7 +80,7 @@ def train_confidence(
     labelled = read_labelled(None, "train", labels)
     output.mkdir(parents=True, exist_ok=True)
     found = run_over(Extractors(device, output).candidates, labelled, progress)
-    probabilities = [each.probabilities for candidates in found for each in candidates]
+    probabilities = [each.features for candidates in found for each in candidates]
     right = [
         is_right(each.claim, gold.claims)
         for gold, candidates in zip(labelled, found, strict=True)

@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
-from ingest.http import download, write_whole
+from ingest.http import download
 from kg.errors import InputError, SourceError
 from kg.hierarchy.build import HierarchyReport, build_hierarchy
 from kg.hierarchy.pwc import read_listed_tasks
 from kg.progress import SILENT, Progress
+from kgctl.jobs.output import writing
 
 _DUMPS = ("jul-28-evaluation-tables.json.gz", "jul-29-papers-with-abstracts.json.gz")
 
@@ -38,5 +39,7 @@ def write_hierarchy(source: Path, output: Path) -> HierarchyReport:
     hierarchy, report = build_hierarchy(read_listed_tasks(source))
     if not hierarchy.names:
         raise InputError(f"{source} lists no tasks.", "Name the evaluation-tables dump or a tasks.jsonl.")
-    write_whole(output, lambda sink: sink.write(hierarchy.to_jsonl().encode()))
+    output.parent.mkdir(parents=True, exist_ok=True)
+    with writing(output) as file:
+        file.write(hierarchy.to_jsonl())
     return report

@@ -6,8 +6,9 @@ from dataclasses import asdict, replace
 from itertools import chain
 from pathlib import Path
 
+from extractors.runtime.backbones import pinned
 from extractors.runtime.cards import Card, weights_path, write_card
-from extractors.runtime.devices import choose_device
+from extractors.runtime.precision import choose_hardware
 from extractors.tasks.examples import Example, Source
 from extractors.tasks.model import TaskClassifier
 from extractors.tasks.recipe import TaskRecipe, Thresholds
@@ -26,6 +27,7 @@ from extractors.training.tasks.selection import (
 from extractors.training.tasks.train import train_classifier
 from ingest.anthology import open_archive, papers_by_id, read_anthology
 from kg.errors import InputError
+from kg.files.reading import read_lines
 from kg.hierarchy import Hierarchy, load_hierarchy
 from kg.progress import SILENT, Progress
 from kg.records import Paper
@@ -33,13 +35,6 @@ from kgctl.jobs.training.evaluation import Evaluation, Mistake
 
 _FEWEST_PAPERS = 20
 _PAPERS_AT_ONCE = 128
-
-
-def _lines(path: Path) -> list[str]:
-    try:
-        return [line.strip() for line in path.read_text(encoding="utf-8-sig").splitlines() if line.strip()]
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text.", "Give one id or title a line.") from error
 
 
 def _own_labels(paths: Sequence[Path], hierarchy: Hierarchy, progress: Progress) -> list[Example]:
@@ -68,12 +63,12 @@ def gather_examples(
 ) -> tuple[list[Example], list[Example]]:
     """The papers to train on, and the dev papers that were kept from them."""
     hierarchy = load_hierarchy()
-    listed = [line for path in exclude for line in _lines(path)]
+    listed = [line.strip() for path in exclude for _, line in read_lines(path)]
     if listed and not anthology:
         progress.warn(
             "Without --anthology, a preprint of a paper that --exclude names by id may go unnoticed."
         )
-    listed += [each.id for each in read_shipped("dev")]
+    listed += [each.id for split in ("dev", "recent-dev") for each in read_shipped(split)]
     held_out = HeldOut(listed)
     dev: dict[str, Example] = {}
 
@@ -131,7 +126,7 @@ def train_tasks(
     progress: Progress = SILENT,
 ) -> Path:
     """Train the classifier, reusing any embeddings in `output`, and return its weights."""
-    chosen_device = choose_device(device)
+    hardware = choose_hardware(device)
     output.mkdir(parents=True, exist_ok=True)
     examples, dev = gather_examples(recipe, data, labels, anthology, exclude, progress)
     if (
@@ -146,11 +141,10 @@ def train_tasks(
         f"{n:,} from {source}" for source, n in sources.most_common()
     )
     progress.note(f"Training on {described}.")
+    recipe = replace(recipe, backbone=pinned(recipe.backbone))
     cache = output / "tasks-embeddings"
     weights = output / "tasks.safetensors"
-    save_weights(
-        weights, *train_classifier(recipe, examples, load_hierarchy(), chosen_device, cache, progress)
-    )
+    save_weights(weights, *train_classifier(recipe, examples, load_hierarchy(), hardware, cache, progress))
     settings = asdict(recipe)
     settings["thresholds"] = asdict(Thresholds())
     card = Card(
@@ -162,7 +156,7 @@ def train_tasks(
     )
     write_card(weights, card)
     if dev:
-        scores = _evaluate(TaskClassifier.load(weights, chosen_device), dev, progress).scores
+        scores = _evaluate(TaskClassifier.load(weights, hardware), dev, progress).scores
         write_card(weights, replace(card, scores={f"dev {score.name}": score.value for score in scores}))
         progress.note(f"F1 on {len(dev)} dev papers: {scores[0].value}")
     return weights
@@ -186,5 +180,5 @@ def evaluate_tasks(
     if not titles:
         examples = [replace(each, paper=replace(each.paper, title="")) for each in examples]
     return _evaluate(
-        TaskClassifier.load(weights_path("tasks", models), choose_device(device)), examples, progress
+        TaskClassifier.load(weights_path("tasks", models), choose_hardware(device)), examples, progress
     )

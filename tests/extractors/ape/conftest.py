@@ -3,7 +3,7 @@ import torch
 from transformers import BartConfig, BartForConditionalGeneration
 
 from extractors.ape.recipe import DEFAULT_BACKBONE
-from extractors.runtime.devices import load_tokenizer
+from extractors.runtime.backbones import load_tokenizer
 from tests.events import write_benchmarks
 
 

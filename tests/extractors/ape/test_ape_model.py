@@ -17,11 +17,6 @@ PROMPTS = [
 ]
 
 
-@pytest.fixture(autouse=True)
-def _full_precision(monkeypatch):
-    monkeypatch.setenv("KGCTL_PRECISION", "float32")
-
-
 @pytest.fixture(scope="module")
 def model(tiny_bart):
     torch.manual_seed(0)

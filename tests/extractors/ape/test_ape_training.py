@@ -11,6 +11,7 @@ from extractors.ape.model import part_of
 from extractors.ape.recipe import OVERLAP, SPECIFIC, Part, Phase, Preset, changed, preset_recipe
 from extractors.ape.weights import Weights
 from extractors.runtime.cards import SHIPPED
+from extractors.runtime.precision import choose_hardware
 from extractors.training.ape import train
 from extractors.training.ape.benchmarks import read_prompts
 from extractors.training.ape.train import Material, sampled, train_phase
@@ -38,7 +39,7 @@ def run(tiny_bart, benchmarks):
             dev=prompts[: bool(scores)],
             score=lambda *_: Score("given", next(reached, 0), 0, 0),
         )
-        options = {"command": "test", "device": torch.device("cpu"), "progress": progress}
+        options = {"command": "test", "hardware": choose_hardware("cpu"), "progress": progress}
         return train_phase(recipe, material, base=base, output=output, **options)
 
     return run

@@ -6,16 +6,15 @@ import pytest
 import torch
 from transformers import DynamicCache, EncoderDecoderCache
 
+from extractors.runtime.backbones import load_backbone
 from extractors.runtime.conversions import load_converted
 from extractors.runtime.cross_attention import drop_cross_attention_caches
-from extractors.runtime.devices import load_backbone
 from extractors.runtime.int8 import Int8Encoder
 from extractors.runtime.packing import PackedLinear, pack_linear_layers
-from extractors.runtime.precision import for_inference, precision_name, uses_bfloat16
+from extractors.runtime.precision import choose_hardware, for_inference
 from extractors.runtime.rotated import RotatedLinear, rotate_linear_layers
 from kg.errors import ModelError
 
-CPU = torch.device("cpu")
 BACKBONES = ["sentence-transformers/all-MiniLM-L6-v2", "facebook/bart-base"]
 TEXTS = [
     "Pruning cuts latency by 40%.",
@@ -39,7 +38,7 @@ def test_int8_states_are_close_to_float32_and_the_same_in_any_batch(name, monkey
         return output.last_hidden_state[given.attention_mask.bool()]
 
     exact = states(model, TEXTS)
-    fast = for_inference(model, CPU)
+    fast = for_inference(model, choose_hardware("cpu"), classifier=True)
     assert isinstance(encoder(fast), Int8Encoder)
     together = states(fast, TEXTS)
     assert torch.cosine_similarity(together, exact).mean() > 0.99
@@ -49,7 +48,9 @@ def test_int8_states_are_close_to_float32_and_the_same_in_any_batch(name, monkey
 def test_by_default_only_the_small_encoders_run_on_ctranslate2(monkeypatch):
     pytest.importorskip("ctranslate2")
     monkeypatch.delenv("KGCTL_PRECISION", raising=False)
-    small, bart = (for_inference(load_backbone(name)[0], CPU) for name in BACKBONES)
+    small, bart = (
+        for_inference(load_backbone(name)[0], choose_hardware("cpu"), classifier=True) for name in BACKBONES
+    )
     assert (isinstance(small, Int8Encoder), isinstance(bart.encoder, Int8Encoder)) == (True, False)
 
 
@@ -82,14 +83,17 @@ def test_cross_attention_without_a_cache_gives_barts_own_states():
 
 def test_float32_can_be_asked_for_and_a_wrong_setting_is_named(monkeypatch):
     monkeypatch.setenv("KGCTL_PRECISION", "float32")
-    assert precision_name(CPU) == "float32"
-    assert for_inference(load_backbone(BACKBONES[0])[0], CPU).dtype == torch.float32
+    assert choose_hardware("cpu").precision_name == "float32"
+    assert (
+        for_inference(load_backbone(BACKBONES[0])[0], choose_hardware("cpu"), classifier=True).dtype
+        == torch.float32
+    )
     monkeypatch.setenv("KGCTL_PRECISION", "int4")
     with pytest.raises(ModelError, match="KGCTL_PRECISION is 'int4'"):
-        precision_name(CPU)
+        choose_hardware("cpu")
 
 
-@pytest.mark.skipif(not uses_bfloat16(CPU), reason="this CPU has no bfloat16")
+@pytest.mark.skipif(not choose_hardware("cpu").bfloat16, reason="this CPU has no bfloat16")
 @torch.inference_mode()
 def test_packed_layers_compute_what_plain_ones_do():
     torch.manual_seed(0)

@@ -7,10 +7,12 @@ import pytest
 import torch
 
 from extractors.runtime.cards import SHIPPED
+from extractors.runtime.precision import choose_hardware
 from extractors.tasks.model import TaskClassifier
 from kg.errors import ModelError
 from kg.hierarchy import load_hierarchy
 from kg.records import Paper
+from kg.vectors import unpack_vectors
 
 WEIGHTS = SHIPPED / "tasks.safetensors"
 PAPERS = {
@@ -75,32 +77,32 @@ def names(tasks):
 
 @pytest.fixture(scope="module")
 def classifier():
-    return TaskClassifier.load(WEIGHTS, torch.device("cpu"))
+    return TaskClassifier.load(WEIGHTS, choose_hardware("cpu"))
 
 
 @pytest.mark.parametrize("with_title", [True, False])
 @pytest.mark.parametrize("task", PAPERS)
 def test_a_paper_gets_its_task_first(classifier, task, with_title):
     title, abstract = PAPERS[task]
-    (tasks,) = classifier.predict([paper(title * with_title, abstract)])
+    tasks = classifier.predict([paper(title * with_title, abstract)])[0].tasks
     assert names(tasks)[0] == task
     assert [each.score for each in tasks] == sorted((round(each.score, 3) for each in tasks), reverse=True)
 
 
 @pytest.mark.parametrize("abstract", NO_TASK)
 def test_a_text_that_fits_no_task_gets_none(classifier, abstract):
-    assert classifier.predict([paper("", abstract)]) == [()]
+    assert classifier.predict([paper("", abstract)])[0].tasks == ()
 
 
 def test_a_paper_may_have_several_tasks(classifier):
     abstract = "One network does part-of-speech tagging and dependency parsing jointly on 40 treebanks."
-    (tasks,) = classifier.predict([paper("Joint POS Tagging and Dependency Parsing", abstract)])
+    tasks = classifier.predict([paper("Joint POS Tagging and Dependency Parsing", abstract)])[0].tasks
     assert set(names(tasks)) == {"Part-Of-Speech Tagging", "Dependency Parsing"}
 
 
 def test_the_end_of_a_long_abstract_is_read(classifier):
     preamble = "Neural networks have become popular, and there are many ways to train them well. " * 40
-    (tasks,) = classifier.predict([paper("", preamble + PAPERS["Named Entity Recognition"][1])])
+    tasks = classifier.predict([paper("", preamble + PAPERS["Named Entity Recognition"][1])])[0].tasks
     assert "Named Entity Recognition" in names(tasks)
 
 
@@ -114,10 +116,10 @@ def test_the_batch_changes_nothing(classifier):
 @pytest.mark.gpu
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
 def test_cuda_finds_the_same_tasks():
-    found = TaskClassifier.load(WEIGHTS, torch.device("cuda")).predict(
+    found = TaskClassifier.load(WEIGHTS, choose_hardware("cuda")).predict(
         [paper(*each) for each in PAPERS.values()]
     )
-    assert [names(tasks)[0] for tasks in found] == list(PAPERS)
+    assert [names(each.tasks)[0] for each in found] == list(PAPERS)
 
 
 def test_the_weights_are_small_and_know_the_shipped_hierarchy(classifier):
@@ -128,5 +130,14 @@ def test_the_weights_are_small_and_know_the_shipped_hierarchy(classifier):
 def test_damaged_weights_are_named(tmp_path):
     shutil.copy(WEIGHTS.with_suffix(".json"), tmp_path)
     (tmp_path / WEIGHTS.name).write_bytes(WEIGHTS.read_bytes()[:5000])
-    with pytest.raises(ModelError, match="does not hold a task classifier"):
-        TaskClassifier.load(tmp_path / WEIGHTS.name, torch.device("cpu"))
+    with pytest.raises(ModelError, match=r"Can't use .*tasks\.safetensors"):
+        TaskClassifier.load(tmp_path / WEIGHTS.name, choose_hardware("cpu"))
+
+
+def test_a_paper_gets_the_search_vector_of_its_text(classifier):
+    papers = [paper(*each) for each in PAPERS.values()]
+    whole, untitled = (
+        unpack_vectors([each.vector for each in classifier.predict(given)])
+        for given in (papers, [replace(each, title="") for each in papers])
+    )
+    assert (whole @ untitled.T).argmax(1).tolist() == list(range(len(papers)))

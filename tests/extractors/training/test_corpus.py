@@ -1,4 +1,5 @@
 import functools
+import gzip
 import json
 import threading
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -48,6 +49,8 @@ def test_labels_round_trip(tmp_path):
     )
     (tmp_path / "own.jsonl").write_text(json.dumps(labels_json(labels)) + "\r\n\r\n", encoding="utf-8-sig")
     assert read_labels(tmp_path / "own.jsonl")[0].claims == labels.claims
+    (tmp_path / "own.jsonl.gz").write_bytes(gzip.compress((tmp_path / "own.jsonl").read_bytes()))
+    assert read_labels(tmp_path / "own.jsonl.gz")[0].claims == labels.claims
 
 
 @pytest.mark.parametrize(
@@ -72,9 +75,7 @@ def test_shipped_splits_share_no_paper_and_avoid_the_held_out_years():
     assert set(ids.pop("second-pass")) < set(ids["dev"])
     everything = [each for split in ids.values() for each in split]
     assert len(set(everything)) == len(everything) > 2000
-    assert not [
-        each for each in everything if each.startswith(("P10", "P11", "2020.acl", "2021", "2024", "2025"))
-    ]
+    assert not [each for each in everything if each.startswith(("P10", "P11", "2020.acl", "2021"))]
 
 
 def test_no_reserved_paper_is_labelled(shared_data):
@@ -100,6 +101,9 @@ def test_shipped_labels_join_only_the_text_that_was_labelled(tmp_path, monkeypat
         }
         for n, hashed in ((1, text), (2, "an earlier text"))
     ]
+    rows.append(rows[0] | {"id": "pwc:1", "tasks": None, "mechanisms": [offsets | {"outcome": "better"}]})
+    lines = [json.dumps({"title": "T", "abstract": each}) for each in ("Another text.", text)]
+    (tmp_path / "papers.jsonl.gz").write_bytes(gzip.compress("\n".join(lines).encode()))
     for split in SHIPPED_SPLITS:
         (tmp_path / f"{split}.jsonl").write_text("\n".join(map(json.dumps, rows)))
     monkeypatch.setattr(label_files, "_SHIPPED", tmp_path)
@@ -109,6 +113,12 @@ def test_shipped_labels_join_only_the_text_that_was_labelled(tmp_path, monkeypat
     assert "1 abstracts are absent or have changed" in result.stderr
     [labels] = read_labels(tmp_path / "out" / "train.jsonl")
     assert [(each.operation.text, each.effect.text) for each in labels.claims] == [("pruning", "latency")]
+    assert "need --pwc DIR" in result.stderr
+
+    kgctl("data", "labels", tmp_path / "out", "--anthology", tmp_path, "--pwc", tmp_path)
+
+    first, second = map(json.loads, (tmp_path / "out" / "train.jsonl").read_text().splitlines())
+    assert (first["tasks"], "tasks" in second, second["mechanisms"][0]["outcome"]) == ([], False, "better")
 
 
 def test_the_authors_data_downloads_into_the_layout_that_training_reads(mkg_data, tmp_path):

@@ -1,11 +1,16 @@
 """Every expected figure here is worked out by hand."""
 
+from dataclasses import replace
+
 import pytest
 
 from extractors.training.scoring.detection import detection_scores
 from extractors.training.scoring.intervals import bootstrap, ratio
 from extractors.training.scoring.matching import overlap_match, pair_up, paper_match, strict_match
 from extractors.training.scoring.mechanisms import Answered, calibration_error, pipeline_scores, protocol_f1
+from extractors.training.scoring.outcomes import outcome_scores
+from kg.mechanisms import to_mechanisms
+from kg.records import Outcome, Paper
 from tests.support import claim
 
 TEXT = "Graph Net (GN) and label smoothing raise BLEU score, bleu, F1-score by 2 points over BERT. Our model."
@@ -83,3 +88,28 @@ def test_the_interval_is_repeatable_and_near_the_binomial_one():
     score = bootstrap("share", counts, ratio)
     assert score == bootstrap("share", counts, ratio)
     assert (score.low, score.value, score.high) == pytest.approx((40.2, 50, 59.8), abs=1.5)
+
+
+def test_outcomes_are_scored_only_where_they_are_labelled():
+    def stated(effect, outcome):
+        return replace(claim(TEXT, "Graph Net", effect), stated_outcome=outcome and Outcome(outcome))
+
+    found = to_mechanisms(
+        Paper(id="a", abstract=TEXT), [stated("BLEU", "worse"), stated("F1-score", "worse")]
+    )
+    labels = [stated("BLEU score", "worse"), stated("F1-score", "preserved")]
+    scores = outcome_scores([found, found], [labels, [stated("BLEU", None)]])
+    assert {score.name: score.value for score in scores} == {
+        "outcome worse: recall": 100,
+        "outcome worse: precision": 50,
+        "outcome preserved: recall": 0,
+        "outcome preserved: precision": 0,
+    }
+
+
+def test_confident_claims_have_a_precision_of_their_own():
+    cases = (("BLEU", 0.8), ("F1-score", 0.9), ("bleu", 0.95), ("points", 0.79))
+    found = [claim(TEXT, "Graph Net", effect, "positive", confidence) for effect, confidence in cases]
+    scores = {score.name: score.value for score in pipeline_scores([found], [found[:2]])}
+    assert scores["confidence from 0.8: precision, overlapping"] == 66.7
+    assert scores["confidence from 0.8: share of the claims"] == 75

@@ -8,8 +8,9 @@ from safetensors.torch import load_file
 from transformers import AutoConfig, AutoModel
 
 from extractors.pipeline import Extractors
+from extractors.runtime.backbones import load_tokenizer
 from extractors.runtime.cards import read_card
-from extractors.runtime.devices import load_tokenizer
+from extractors.seq2seq.claims import find_candidates
 from extractors.training.corpus.labels import labels_json
 from extractors.training.corpus.mkg import read_split
 from extractors.training.recipes import DetectorRecipe, ExtractorRecipe
@@ -45,7 +46,14 @@ def backbones(tmp_path_factory):
         torch.manual_seed(0)
         AutoModel.from_config(AutoConfig.from_pretrained(name, **sizes)).save_pretrained(folders[name])
         load_tokenizer(name).save_pretrained(folders[name])
-    return dict(zip(("bart", "t5", "bert"), folders.values(), strict=True))
+    folders["modernbert"] = tmp_path_factory.mktemp("backbone")
+    tokenizer = load_tokenizer("sentence-transformers/all-MiniLM-L6-v2")
+    sizes = {"hidden_size": 32, "intermediate_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2}
+    special = {f"{name}_token_id": 0 for name in ("pad", "bos", "eos", "cls", "sep")}
+    config = AutoConfig.for_model("modernbert", vocab_size=len(tokenizer), **sizes, **special)
+    AutoModel.from_config(config).save_pretrained(folders["modernbert"])
+    tokenizer.save_pretrained(folders["modernbert"])
+    return dict(zip(("bart", "t5", "bert", "modernbert"), folders.values(), strict=True))
 
 
 def scores(kind, data, models):
@@ -94,7 +102,7 @@ def run(recipe, data, output, labels=(), command=""):
     return train_model(recipe, data=data, output=output, **options)
 
 
-def test_the_authors_conventions_win_over_more_labels_that_differ(backbones, mkg_data, tmp_path):
+def test_the_authors_conventions_are_on_in_their_protocol_and_off_for_users(backbones, mkg_data, tmp_path):
     authors = read_split(mkg_data, "train")
     records = [labels_json(each) for each in authors]
     for mechanism in (each for record in records for each in record["mechanisms"]):
@@ -109,6 +117,47 @@ def test_the_authors_conventions_win_over_more_labels_that_differ(backbones, mkg
 
     assert effect_f1() < 50
     assert effect_f1(authors_conventions=True) == 100
+    [found] = read(tmp_path, [authors[0].paper.abstract])
+    assert {(each.effect.text, each.stated_outcome) for each in found} == {("accuracy on test data", None)}
+
+
+def read(folder, abstracts):
+    model = Extractors("cpu", folder).extractor
+    passages = [next(model.tokenizer.passages(abstract)) for abstract in abstracts]
+    return [[each.claim for each in found] for found in find_candidates(model, passages)]
+
+
+def test_an_encoder_with_a_small_decoder_learns_outcomes_and_definitions(backbones, tmp_path):
+    results = [("cuts", "cost", "better"), ("hurts", "recall", "worse")]
+    records = [
+        {
+            "abstract": f"{name} is a {kind}. It {verb} {effect}.",
+            "mechanisms": [
+                {"operation": name, "effect": effect, "trigger": verb, "direction": "negative"}
+                | {"outcome": outcome, "definition": kind}
+            ],
+        }
+        for name, kind in (("Zed", "sparse parser"), ("Quill", "tagger"))
+        for verb, effect, outcome in results
+    ]
+    # More copies without outcomes, which must not teach that these have no definition.
+    older = json.loads(json.dumps(records * 2))
+    for record in older:
+        del record["mechanisms"][0]["outcome"], record["mechanisms"][0]["definition"]
+    (labels := tmp_path / "labels.jsonl").write_text("\n".join(map(json.dumps, records + older)))
+    options = {"epochs": 25, "batch": 12, "rate": 2e-3, "rank": 4, "dropout": False, "decay_share": 0.3}
+    run(ExtractorRecipe(backbone=str(backbones["modernbert"]), **options), None, tmp_path, [labels])
+    found = read(tmp_path, [record["abstract"] for record in records])
+    assert [(each.stated_outcome, each.definition.text) for [each] in found] == [
+        (outcome, kind) for kind in ("sparse parser", "tagger") for *_, outcome in results
+    ]
+
+
+def test_frozen_layers_keep_their_adapters_and_are_saved(backbones, mkg_data, tmp_path):
+    recipe = ExtractorRecipe(backbone=str(backbones["bart"]), rank=4, frozen_layers=1, steps=3)
+    saved = load_file(run(recipe, mkg_data, tmp_path))
+    moved = {(name.split(".")[1], bool(value.any())) for name, value in saved.items() if "lora_B" in name}
+    assert moved == {("encoder", False), ("decoder", True)}
 
 
 def test_a_run_goes_on_from_finished_weights(backbones, mkg_data, tmp_path):
@@ -130,11 +179,12 @@ class StopAfterFirstEpoch(Progress):
         raise KeyboardInterrupt
 
 
+@pytest.mark.parametrize("family", ["bart", "bert"])
 def test_an_interrupted_run_resumes_to_the_same_weights_and_only_with_the_same_recipe(
-    backbones, mkg_data, tmp_path
+    family, backbones, mkg_data, tmp_path
 ):
     def train(folder, progress=SILENT, seed=0):
-        recipe = ExtractorRecipe(backbone=str(backbones["bart"]), epochs=3, rank=4, seed=seed)
+        recipe = ExtractorRecipe(backbone=str(backbones[family]), epochs=3, rank=4, seed=seed)
         options = {"labels": [], "command": "", "device": "cpu"}
         return train_model(recipe, data=mkg_data, output=tmp_path / folder, progress=progress, **options)
 
@@ -147,9 +197,8 @@ def test_an_interrupted_run_resumes_to_the_same_weights_and_only_with_the_same_r
     assert not list(tmp_path.glob("*/*.checkpoint"))
 
 
-def test_training_errors_name_their_cause(backbones, mkg_data, tmp_path):
+def test_training_errors_name_their_cause(mkg_data, tmp_path):
     train = ("train", "extractor", "--output", tmp_path)
     assert "Give --data DIR, --labels FILE or both" in kgctl(*train).stderr
-    assert "has no decoder" in kgctl(*train, "--data", mkg_data, "--backbone", backbones["bert"]).stderr
     assert "no device called 'tpu'" in kgctl(*train, "--data", mkg_data, "--device", "tpu").stderr
     assert "is not available" in kgctl(*train, "--data", mkg_data, "--device", "cuda:99").stderr

@@ -1,0 +1,69 @@
+"""Pretrained models and tokenizers, from the Hugging Face hub or a folder."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+import torch
+from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers.utils import cached_file
+from transformers.utils import logging as transformers_logging
+
+from extractors.runtime.revisions import split_revision
+from kg.errors import ModelError
+
+T = TypeVar("T")
+
+_COMMON_WORDS = "the results of this study"
+_SMALLEST_VOCABULARY = 200
+
+
+def from_hub(load: Callable[..., T], backbone: str, **options: Any) -> T:
+    """Call a `from_pretrained`, from the local cache first so that a warm machine needs no network."""
+    transformers_logging.disable_progress_bar()
+    name, revision = split_revision(backbone)
+    try:
+        return load(name, revision=revision, local_files_only=True, **options)
+    except (OSError, ValueError):
+        pass
+    try:
+        return load(name, revision=revision, **options)
+    except (OSError, ValueError) as error:
+        raise ModelError(
+            f"Can't load the model {backbone}: {str(error).splitlines()[0]}",
+            "Its first use needs a connection to huggingface.co, or to a mirror named in HF_ENDPOINT.",
+        ) from error
+
+
+def _with_vocabulary(name: str, **options: Any) -> Any:
+    """Where its files are missing, transformers builds a tokenizer that knows no word, and says nothing."""
+    tokenizer = AutoTokenizer.from_pretrained(name, **options)
+    if tokenizer.unk_token_id in tokenizer.encode(_COMMON_WORDS, add_special_tokens=False) or (
+        len(tokenizer) < _SMALLEST_VOCABULARY
+    ):
+        raise OSError("its tokenizer's files are missing.")
+    return tokenizer
+
+
+def load_tokenizer(name: str) -> Any:
+    return from_hub(_with_vocabulary, name)
+
+
+def load_backbone(name: str) -> tuple[Any, Any]:
+    """A pretrained model without its head, in float32, and its tokenizer."""
+    config = from_hub(AutoConfig.from_pretrained, name)
+    # Drawing these masks takes a third of a training step on a CPU. Hidden-state dropout stays.
+    for setting in ("attention_dropout", "activation_dropout", "attention_probs_dropout_prob"):
+        if hasattr(config, setting):
+            setattr(config, setting, 0.0)
+    model = from_hub(AutoModel.from_pretrained, name, config=config, dtype=torch.float32)
+    return model, load_tokenizer(name)
+
+
+def pinned(backbone: str) -> str:
+    """The backbone as a card records it: with its current commit, unless it is a folder or pinned already."""
+    if Path(backbone).is_dir() or split_revision(backbone)[1]:
+        return backbone
+    config = from_hub(partial(cached_file, filename="config.json"), backbone)
+    return f"{backbone}@{Path(str(config)).parent.name}"  # the cache keeps each commit in its own folder
