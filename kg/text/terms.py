@@ -44,16 +44,21 @@ def _stems_of_word(word: str) -> tuple[str, ...]:
         return (*_stems_of_word(numbered[1]), *_stems_of_word(numbered[2]))
     if year := _YEAR.fullmatch(word):
         return (year[1],)
-    if special := next((stem for start, stem in _OWN_STEMS.items() if word.startswith(start)), None):
+    if special := next((own for start, own in _OWN_STEMS.items() if word.startswith(start)), None):
         return (special,)
+    return (stem(word),)
+
+
+def stem(word: str) -> str:
+    """The Snowball stem of a plain word, be it a stop word or not."""
     with _stemming:
-        stem: str = _stemmer.stemWord(word)
+        stemmed: str = _stemmer.stemWord(word)
     # The stemmer leaves the plurals of abbreviations, such as "llms".
-    return (stem[:-1] if len(stem) > 3 and re.fullmatch(r"[^aeiouy]+s", stem) else stem,)
+    return stemmed[:-1] if len(stemmed) > 3 and re.fullmatch(r"[^aeiouy]+s", stemmed) else stemmed
 
 
 def stems(text: str) -> list[str]:
-    return [stem for word in plain_words(text) for stem in _stems_of_word(word)]
+    return [each for word in plain_words(text) for each in _stems_of_word(word)]
 
 
 def spaced_stems(text: str) -> str:

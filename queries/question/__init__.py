@@ -1,6 +1,7 @@
-"""From what people type to the slots of a query."""
+"""From what people type to the slots of a query. `reading.py` has the steps in order."""
 
-from queries.question.reading import Reading, read_query
-from queries.question.words import Speller
+from queries.question.reading import read_query
+from queries.question.records import Intent, Reading
+from queries.question.spelling import Speller
 
-__all__ = ["Reading", "Speller", "read_query"]
+__all__ = ["Intent", "Reading", "Speller", "read_query"]

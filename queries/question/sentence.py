@@ -1,211 +1,165 @@
-"""Taking a question apart: each step claims some words, and what is left qualifies the rest."""
+"""A question's words, and which of them the steps have taken so far."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import groupby
 
-from kg.metrics import Aspect, Metric, name_metric
+from kg.entities.methods import method_lexicon
 from kg.metrics.cues import Cue, cue_of
-from kg.metrics.naming import Mention, find_metrics
-from kg.text.terms import STOP_WORDS
-from queries.matching.tasks import TaskNames
-from queries.question.words import FILLERS, Word, as_typed
+from kg.metrics.naming import find_metrics
+from queries.question.words import FILLERS, FULL_STOP, Word, as_typed
 
-_MEANS = {"with", "using", "via", "by", "through", "without"}
-_PURPOSE = {"for", "in", "of", "on"}
-_LONGEST_TASK = 8  # words
-# Conditions under which any task is done. Few papers are filed under "Few-Shot NER", and many are about it.
-_SETTINGS = {"low resource", "few shot", "zero shot", "cross lingual", "cross domain", "multilingual"}
-_BARE_TASKS = {"Classification", "Clustering", "Regression", "Retrieval", "Reconstruction"}
-# Adjectives that name a metric and, by themselves, the wrong way to move it.
-_HARMFUL = {"slower", "slowdown"}
+TAKEN = "_"
+DETERMINERS = frozenset({"the", "a", "an", "my", "our", "its", "their", "your", "any"})
+_MEANS = {"with", "using", "via", "by", "through", "use", "apply", "applying"}
+_NO_MEANS = re.compile(
+    r"help|deal|cop|work|play|problem|issue|trouble|struggl|wrong|built|happen|stuck|correlat"
+)
+_PREPOSITIONS = _MEANS | {"for", "in", "of", "on", "to", "from", "at", "when", "and", ",", "."}
+# "Language models" are a subject, though "models" alone is filler.
+_TERMS_WITH_FILLER = re.compile(
+    r"(?:language|small|smaller|large|reward|multilingual|multimodal) models?"
+    r"|(?:several|multiple|many|unseen|new|downstream) tasks|word problems?|evaluation metrics?"
+)
 
 
-@dataclass(frozen=True, slots=True)
-class Phrase:
-    """A run of words that nothing has claimed."""
+@cache
+def _whole_words(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\S)(?:{pattern})(?!\S)")
 
-    text: str
-    start: int
-    end: int
+
+class Found:
+    """A match, with its groups as ranges of words."""
+
+    def __init__(self, match: re.Match[str]) -> None:
+        self._match = match
+
+    def __getitem__(self, group: str | int) -> str:
+        return self._match[group] or ""
+
+    def span(self, group: str | int = 0) -> range:
+        start = self._match.string.count(" ", 0, self._match.start(group))
+        return range(start, start + len(self[group].split()))
 
 
 class Sentence:
+    """A full stop stands at each end, so that every word has two neighbours."""
+
     def __init__(self, words: list[Word]) -> None:
-        self._words = words
-        self._plain = [word.plain for word in words]
-        self._free = [True] * len(words)
-        self._effect_at: int | None = None
-        self._task_at: int | None = None
-        self._task: str | None = None
-        self._task_is_widened = False
+        stop = Word(FULL_STOP, FULL_STOP)
+        self.words = [stop, *words, stop]
+        self.plain = [word.plain for word in self.words]
+        self.free = [*self.plain]  # with TAKEN for each word that a step has taken
+        self.methods = dict(self._find_methods())
+        self.ignored: list[str] = []
+        self._in_a_name = {at for span in self.methods if len(span) > 1 for at in span}
+        self._searched: dict[int, Word | None] = {}  # what stands for a taken word in the search text
 
-    def _claim(self, start: int, end: int) -> None:
-        self._free[start:end] = [False] * (end - start)
+    def _find_methods(self) -> Iterator[tuple[range, str]]:
+        text = " ".join(word.typed for word in self.words).replace(FULL_STOP + " ", "; ")
+        for name, start, end in method_lexicon().find(text):
+            yield range(text.count(" ", 0, start), text.count(" ", 0, end) + 1), name
 
-    def _text(self, start: int, end: int) -> str:
-        return " ".join(self._plain[start:end])
+    def find_all(self, pattern: str) -> list[Found]:
+        """Matches of whole words. The pattern sees plain words and punctuation with a space between each."""
+        return [Found(match) for match in _whole_words(pattern).finditer(" ".join(self.free))]
 
-    def _is_content(self, at: int) -> bool:
-        inside = 0 <= at < len(self._plain)
-        return inside and self._free[at] and self._plain[at] not in FILLERS and not self._cue_at(at)
+    def find(self, pattern: str) -> Found | None:
+        return next(iter(self.find_all(pattern)), None)
 
-    def _cue_at(self, at: int) -> Cue | None:
-        joined = any(word.hyphenated for word in self._words[at : at + 2])  # "retrieval-enhanced"
-        return None if joined else cue_of(self._plain[at])
+    def text(self, span: range) -> str:
+        return " ".join(self.plain[span.start : span.stop])
 
-    def _preposition_before(self, at: int) -> str:
-        return next((word for word in reversed(self._plain[:at]) if word in _MEANS | _PURPOSE), "")
+    def typed(self, span: range) -> str:
+        return as_typed(self.words[span.start : span.stop])
 
-    def _is_a_means(self, at: int) -> bool:
-        """In "improve NER with distillation", but not in "what helps with NER"."""
-        before = self._plain[:at]
-        last = max((n for n, word in enumerate(before) if word in _MEANS | _PURPOSE | {"to"}), default=None)
-        if last is None or before[last] not in _MEANS:
+    def is_free(self, span: range) -> bool:
+        return TAKEN not in self.free[span.start : span.stop]
+
+    def take(self, span: range) -> str:
+        """Takes words that are still to be searched for."""
+        for at in span:
+            self.free[at], self._searched[at] = TAKEN, self.words[at]
+        return self.typed(span)
+
+    def drop(self, places: Iterable[int], instead: str | None = None) -> None:
+        """Takes words out of the search text too."""
+        for at in places:
+            if not self.words[at].is_punctuation:
+                self.free[at], self._searched[at] = TAKEN, Word(instead, instead) if instead else None
+                instead = None
+
+    def ignore(self, span: range) -> None:
+        """Drops a condition that can't be applied, and remembers to say so."""
+        self.ignored.append(self.typed(span))
+        self.drop(span)
+
+    def is_bound(self, at: int) -> bool:
+        """Whether a word is part of a longer name, such as "out-of-domain" or "mixture of experts"."""
+        return at in self._in_a_name or any(word.hyphenated for word in self.words[at : at + 2])
+
+    def cue_at(self, at: int) -> Cue | None:
+        return None if self.is_bound(at) else cue_of(self.free[at])
+
+    def is_content(self, at: int) -> bool:
+        word = self.free[at]
+        if word == TAKEN or self.words[at].is_punctuation:
             return False
-        return last == 0 or before[last - 1] not in ("help", "helps", "deal")
+        if self.is_bound(at) or _TERMS_WITH_FILLER.fullmatch(f"{self.plain[at - 1]} {word}"):
+            return True
+        return word not in FILLERS and not cue_of(word)
 
-    def _task_mentions(self, tasks: TaskNames) -> list[tuple[int, int, str]]:
-        mentions, start = [], 0
-        while start < len(self._plain):
-            for end in range(min(start + _LONGEST_TASK, len(self._plain)), start, -1):
-                name = self._task_named(tasks, start, end)
-                if name:
-                    mentions.append((start, end, name))
-                    start = end - 1
-                    break
-            start += 1
-        return mentions
+    def phrase_from(self, at: int) -> range:
+        """The run of content words that starts here, after any determiner."""
+        while self.free[at] in DETERMINERS:
+            at += 1
+        stop = at
+        while self.is_content(stop):
+            stop += 1
+        return range(at, stop)
 
-    def _task_named(self, tasks: TaskNames, start: int, end: int) -> str | None:
-        if not all(self._free[start:end]) or all(word in FILLERS for word in self._plain[start:end]):
-            return None
-        name = tasks.exactly(self._text(start, end))
-        if name is None or (self._cue_at(start) and end - start == 1):
-            return None
-        if self._words[start].hyphenated and self._plain[start - 1] in STOP_WORDS:
-            return None  # "out-of-domain generalization"
-        for mention in find_metrics(self._plain[start:end]):
-            is_a_quality = mention.metric.aspect is Aspect.PROPERTY and not mention.entry.keeps_modifiers
-            ends_it = mention.end == end - start
-            # "Hallucination" and "robust speech recognition" are tasks too, but people mean the effect.
-            if ends_it and (is_a_quality or not mention.start):
-                return None
-            if is_a_quality and not mention.start and tasks.exactly(self._text(start + mention.end, end)):
-                return None
-        for split in (start + 1, start + 2):
-            if (
-                split < end
-                and self._text(start, split) in _SETTINGS
-                and tasks.exactly(self._text(split, end))
-            ):
-                return None
-        return name
-
-    def take_task(self, tasks: TaskNames) -> str | None:
-        """The task that the question is for. Other tasks in it are techniques or settings."""
-        mentions = [each for each in self._task_mentions(tasks) if not self._is_a_means(each[0])]
-        if not mentions:
-            return None
-
-        def preference(mention: tuple[int, int, str]) -> tuple[bool, bool, bool, int]:
-            start, end, name = mention
-            is_last_of_its_phrase = not any(other[0] == end for other in mentions)
-            is_purpose = self._preposition_before(start) in _PURPOSE
-            return tasks.has_papers(name), is_last_of_its_phrase, is_purpose, -start
-
-        start, end, name = max(mentions, key=preference)
-        if not tasks.has_papers(name):
-            # No paper is filed under "word translation", so look among translation papers for the word.
-            tails = ((at, tasks.exactly(self._text(at, end))) for at in range(start + 1, end))
-            if tail := next(((at, wider) for at, wider in tails if wider and tasks.has_papers(wider)), None):
-                (start, name), self._task_is_widened = tail, True
-        self._claim(start, end)
-        self._task_at, self._task = start, name
-        return name
-
-    def take_task_modifier(self) -> str | None:
-        """The words before a task that is too broad without them: "protein" in "protein classification"."""
-        if self._task not in _BARE_TASKS and not self._task_is_widened:
-            return None
-        phrase = next((each for each in self.phrases() if each.end == self._task_at), None)
-        return self.take(phrase) if phrase else None
-
-    def _is_effect(self, mention: Mention) -> bool:
-        if not all(self._free[mention.start : mention.end]) or self._is_a_means(mention.start):
-            return False
-        is_moved = any(map(self._cue_at, range(mention.end))) or self._moves_itself(mention.start)
-        return is_moved or not self._is_content(mention.end)  # else a name: "memory networks"
-
-    def take_metric(self) -> Metric | None:
-        words = [word if free else "_" for word, free in zip(self._plain, self._free, strict=True)]
-        mentions = list(filter(self._is_effect, find_metrics(words)))
-        if not mentions:
-            return None
-        mention = next((each for each in mentions if each.metric.aspect is not Aspect.GENERIC), mentions[0])
-        start = mention.start
-        while mention.entry.keeps_modifiers and self._is_content(start - 1):
+    def phrase_before(self, stop: int) -> range:
+        start = stop
+        while self.is_content(start - 1):
             start -= 1
-        for other in mentions:
-            if other.metric.aspect is Aspect.GENERIC or other.metric.name == mention.metric.name:
-                self._claim(other.start, other.end)
-        self._claim(start, mention.end)
-        self._effect_at = start
-        return name_metric(self._text(start, mention.end)) if start < mention.start else mention.metric
+        return range(start, stop)
 
-    def cue(self) -> Cue | None:
-        """Which way the question wants things to go: by the word nearest before its effect."""
-        at = self._effect_at
-        if at is not None and (self._plain[at] in _HARMFUL or self._text(at, at + 2) == "slow down"):
-            return Cue.BAD
-        places = [n for n, free in enumerate(self._free) if free and not self._is_a_means(n)]
-        if at is not None:
-            places.sort(key=lambda place: (place > at, abs(place - at)))
-        else:
-            places.sort(key=lambda place: self._plain[place] == "best")
-        cue = next(filter(None, map(self._cue_at, places)), None)
-        if cue in (Cue.BAD, Cue.UP, Cue.DOWN) and any(
-            cue_of(word) is Cue.RELIEF for word in self._plain[:at]
-        ):
-            return Cue.GOOD  # "avoid hurting BLEU"
-        asks_how = {"how", "way", "ways", "make", "methods", "techniques", "too"} & {*self._plain}
-        return cue or (Cue.GOOD if asks_how or (at is not None and self._moves_itself(at)) else None)
+    def phrases(self) -> list[range]:
+        """The runs of content words that no step has taken."""
+        runs = (
+            list(run) for is_content, run in groupby(range(len(self.free)), self.is_content) if is_content
+        )
+        spans = (range(run[0], run[-1] + 1) for run in runs)
+        return list(spans)
 
-    def _moves_itself(self, at: int) -> bool:
-        """Whether the word for a metric asks for a change too: "faster", "speed it up"."""
-        return (
-            bool(cue_of(self._plain[at]))
-            or self._plain[at] == "compress"
-            or (self._plain[at].startswith("speed") and "up" in self._plain[at:])
+    def methods_in(self, span: range) -> list[str]:
+        return [name for own, name in self.methods.items() if own.start in span]
+
+    def is_a_metric(self, span: range) -> bool:
+        found = find_metrics(self.plain[span.start : span.stop])
+        return bool(found) and found[-1].end == len(span) and not self.methods_in(span)
+
+    def preposition_before(self, at: int) -> int:
+        return next(
+            place
+            for place in reversed(range(at))
+            if self.plain[place] in _PREPOSITIONS and not self.is_bound(place)
         )
 
-    def phrases(self) -> list[Phrase]:
-        phrases = []
-        for is_content, run in groupby(range(len(self._plain)), self._belongs_to_a_phrase):
-            places = list(run)
-            start, end = places[0], places[-1] + 1
-            if is_content and any(map(self._is_content, places)) and self._text(start, end) != "down":
-                phrases.append(Phrase(as_typed(self._words[start:end]), start, end))
-        return phrases
+    def is_a_means(self, at: int) -> bool:
+        """True in "improve NER with distillation", but not in "what helps with NER"."""
+        place = self.preposition_before(at)
+        return self.free[place] in _MEANS and not _NO_MEANS.match(self.plain[place - 1])
 
-    def _belongs_to_a_phrase(self, at: int) -> bool:
-        """Fillers do inside "out-of-domain" and at the end of "language models"."""
-        joined = any(word.hyphenated for word in self._words[at : at + 2])
-        completes = self._plain[at] in ("model", "models") and self._plain[at - 1] == "language"
-        return self._is_content(at) or (self._free[at] and (joined or completes))
-
-    def verb_object(self) -> Phrase | None:
-        """What is to be improved: the phrase after the verb, unless it only describes the task."""
-        verb = next((n for n, free in enumerate(self._free) if free and self._cue_at(n)), None)
-        if verb is None:
-            return None
-        for phrase in self.phrases():
-            between = self._plain[verb + 1 : phrase.start]
-            if phrase.start > verb and all(
-                word in ("the", "my", "our", "a", "an", "its") for word in between
-            ):
-                return None if phrase.end == self._task_at else phrase
-        return None
-
-    def take(self, phrase: Phrase) -> str:
-        self._claim(phrase.start, phrase.end)
-        return phrase.text
+    def search_text(self) -> str:
+        """Content words, taken words that were not dropped, and verbs that ask for less of something."""
+        in_phrases = {at for phrase in self.phrases() for at in phrase}
+        words: list[Word] = []
+        previous = 0
+        for at, own in enumerate(self.words):
+            is_kept = at in in_phrases or self.cue_at(at) in (Cue.DOWN, Cue.RELIEF, Cue.BAD)
+            if word := self._searched.get(at, own if is_kept else None):
+                words.append(Word(word.plain, word.typed, word.hyphenated and previous == at - 1))
+                previous = at
+        return as_typed(words)

@@ -1,0 +1,1 @@
+"""Each step takes from a sentence the words that it understands."""

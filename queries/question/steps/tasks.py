@@ -1,0 +1,135 @@
+"""The task that a question is about, and the method that it would use."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from kg.entities import MethodKind, is_broad_method, method_kind, method_named
+from kg.metrics import Aspect
+from kg.metrics.naming import find_metrics
+from kg.text.terms import STOP_WORDS
+from queries.matching.tasks import TaskNames
+from queries.question.sentence import TAKEN, Sentence
+from queries.question.words import FILLERS
+
+_LONGEST_TASK = 7  # words
+_PURPOSE = {"for", "in", "of", "on"}
+# Conditions under which any task is done. Few papers are filed under "Few-Shot NER", and many are about it.
+_SETTINGS = {"low resource", "few shot", "zero shot", "cross lingual", "cross domain", "multilingual"}
+_BARE_TASKS = {"Classification", "Clustering", "Regression", "Retrieval", "Reconstruction"}
+# People call any assistant a chatbot, while the papers filed under it are about small talk.
+_PRODUCTS = {"Chatbot", "voice assistant"}
+_TOOLS = {"classifier", "classifiers"}  # of any task
+_FEW_PHRASES = 3
+
+
+@dataclass(frozen=True, slots=True)
+class TaskMention:
+    span: range
+    name: str
+    needs_its_modifier: bool = False  # too broad without the words before it: "protein classification"
+
+
+def _is_an_effect_or_setting(sentence: Sentence, span: range, tasks: TaskNames) -> bool:
+    """Hallucination and robust speech recognition are tasks too, but people mean the effect."""
+    for mention in find_metrics(sentence.plain[span.start : span.stop]):
+        is_a_quality = mention.metric.aspect is Aspect.PROPERTY and not mention.entry.keeps_modifiers
+        if mention.end == len(span) and (is_a_quality or not mention.start):
+            return True
+        if is_a_quality and not mention.start and tasks.exactly(sentence.text(span[mention.end :])):
+            return True
+    return any(
+        sentence.text(span[:size]) in _SETTINGS and tasks.exactly(sentence.text(span[size:]))
+        for size in (1, 2)
+        if size < len(span)
+    )
+
+
+def _task_named(sentence: Sentence, span: range, tasks: TaskNames) -> str | None:
+    if not sentence.is_content(span[-1]) and sentence.plain[span[-1]] not in ("models", "systems", "problems"):
+        return None
+    name = tasks.exactly(sentence.text(span))
+    if name is None or sentence.text(span) in _TOOLS or _is_an_effect_or_setting(sentence, span, tasks):
+        return None
+    if sentence.words[span.start].hyphenated and sentence.plain[span.start - 1] in STOP_WORDS:
+        return None  # "out-of-domain generalization"
+    is_inside_a_method = any(
+        len(method) > len(span) and span.start in method and span[-1] in method for method in sentence.methods
+    )
+    return None if is_inside_a_method and (name in _BARE_TASKS or sentence.is_bound(span.start - 1)) else name
+
+
+def _mentions(sentence: Sentence, tasks: TaskNames) -> Iterator[TaskMention]:
+    covered = 0
+    for start in range(len(sentence.free)):
+        if start < covered or not (sentence.is_content(start) or sentence.free[start] == "model"):
+            continue
+        limit = start
+        while limit < start + _LONGEST_TASK and sentence.free[limit] not in (TAKEN, ",", "."):
+            limit += 1
+        for stop in range(limit, start, -1):
+            if name := _task_named(sentence, range(start, stop), tasks):
+                yield TaskMention(range(start, stop), name, name in _BARE_TASKS)
+                covered = stop
+                break
+
+
+def _is_a_technique(text: str) -> bool:
+    name = method_named(text)
+    return name is not None and method_kind(name) is not MethodKind.MODEL
+
+
+def take_means(sentence: Sentence) -> str | None:
+    """The technique in "improve NER with distillation" or "data augmentation for NER"."""
+    for place, span in enumerate(sentence.phrases()):
+        name = method_named(sentence.typed(span)) if sentence.methods_in(span) else None
+        if name is None or method_kind(name) is not MethodKind.TECHNIQUE:
+            continue
+        opens = not place and all(
+            word == "." or word in FILLERS or word == TAKEN for word in sentence.free[: span.start]
+        )
+        is_applied = sentence.free[span.stop] in ("for", "to") and sentence.plain[span.start - 1] != "make"
+        if sentence.is_a_means(span.start) or (opens and is_applied and not is_broad_method(name)):
+            return sentence.take(span)
+    return None
+
+
+def take_task(sentence: Sentence, tasks: TaskNames) -> TaskMention | None:
+    """Of several tasks, the others are techniques or settings."""
+    mentions = [
+        each
+        for each in _mentions(sentence, tasks)
+        if not sentence.is_a_means(each.span.start) and each.name not in _PRODUCTS
+    ]
+    if not mentions:
+        return None
+
+    def preference(mention: TaskMention) -> tuple[bool, bool, bool, bool, int]:
+        span = mention.span
+        return (
+            tasks.has_papers(mention.name),
+            not _is_a_technique(sentence.typed(span)),
+            not any(other.span.start == span.stop for other in mentions),
+            sentence.plain[sentence.preposition_before(span.start)] in _PURPOSE,
+            -span.start,
+        )
+
+    best = max(mentions, key=preference)
+    if not tasks.has_papers(best.name):
+        # No paper is filed under "word translation", so look among translation papers for the word.
+        for tail in (best.span[size:] for size in range(1, len(best.span))):
+            if (wider := tasks.exactly(sentence.text(tail))) and tasks.has_papers(wider):
+                best = TaskMention(tail, wider, needs_its_modifier=True)
+                break
+    sentence.take(best.span)
+    return best
+
+
+def take_loose_task(sentence: Sentence, tasks: TaskNames) -> tuple[str | None, tuple[str, ...]]:
+    """The tasks that a word such as "parsing" stands for. A long question has too many words that might."""
+    phrases = sentence.phrases()
+    for span in reversed(phrases) if len(phrases) <= _FEW_PHRASES else ():
+        text = sentence.typed(span)
+        if text not in _TOOLS and (names := tasks.like(text)) and not _PRODUCTS.intersection(names):
+            sentence.take(span)
+            return names[0] if len(names) == 1 else text, names
+    return None, ()
