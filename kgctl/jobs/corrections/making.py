@@ -103,7 +103,8 @@ def edit_mechanism(
         stale = [part for name in edited for part in DEPENDENT_PARTS.get(name, ())]
         if "operation" in edited and parts["operation"].overlaps(before.operation):
             stale.remove("definition")  # only the boundaries moved
-        after = replace(before, confidence=1.0, **dict.fromkeys(stale) | parts)
+        cleared: dict[str, Any] = dict.fromkeys(stale)
+        after = replace(before, confidence=1.0, **cleared | parts)
         return _record(store, paper, note, before=before, after=after)
 
 

@@ -21,7 +21,7 @@ def test_a_failed_sync_after_each_correction_is_reported(home, monkeypatch):
             site.patch(mechanism, json={"direction": "positive"}),
             site.post(f"{mechanism}/reject"),
             site.patch("/api/paper/tasks?id=survey", json={"tasks": []}),
-            site.delete(f"/api/corrections/{added['id']}"),
         ]
+        replies.append(site.delete(f"/api/corrections/{replies[1].json()['id']}"))
     assert [reply.status_code for reply in replies] == [200] * 4
     assert sum("Neo4j was not updated" in message for message in progress.said) == 5
