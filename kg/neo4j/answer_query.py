@@ -7,7 +7,10 @@ from kg.records import Direction, Outcome
 _ESCAPES = {"\\": "\\\\", "'": "\\'", "\n": "\\n", "\t": "\\t"}
 _RETURN = """RETURN operation.name AS operation, effect.name AS metric, m.direction AS direction,
        m.outcome AS outcome, m.amount AS amount, m.amount_kind AS amount_kind, m.evidence AS evidence,
-       paper.title AS title, paper.year AS year, paper.url AS url, m.id AS mechanism
+       paper.title AS title, paper.year AS year, paper.url AS url, m.id AS mechanism,
+       m.definition AS definition, [(m)-[:USES]->(used:Method) | used.name] AS methods,
+       [(m)-[:ON_DATASET]->(dataset:Dataset) | dataset.name] AS datasets,
+       [(m)-[:COMPARED_WITH]->(rival:Method) | rival.name] AS baselines
 ORDER BY m.outcome = 'unknown', m.confidence DESC, mechanism"""
 
 
@@ -25,7 +28,7 @@ def literal(value: str | Sequence[str]) -> str:
     return f"[{', '.join(map(literal, value))}]"
 
 
-def _going(outcome: Outcome | None, movement: Direction | None, *, of_a_metric: bool) -> str | None:
+def _outcome_condition(outcome: Outcome | None, movement: Direction | None, *, of_a_metric: bool) -> str | None:
     """As in `ask`, the outcome `better` also admits claims of unknown outcome that don't go the other way."""
     if outcome is Outcome.BETTER:
         fitting = [Direction.OTHER, movement] if movement and of_a_metric else [Direction.OTHER]
@@ -49,10 +52,12 @@ def answer_cypher(
     has_amount: bool = False,
     collection: str | None = None,
     outside_collection: str | None = None,
+    method: str | None = None,
+    baseline: str | None = None,
 ) -> str:
     """A query for every mechanism that meets all the conditions. An empty list leaves its slot open.
 
-    Names are exact, and `tasks` already includes subtasks.
+    Names are exact, and `tasks` already includes subtasks. `method` also admits its kinds.
     What was matched by words or meaning can only be given as `mechanism_ids`.
     """
     conditions = [
@@ -60,13 +65,15 @@ def answer_cypher(
         tasks and f"EXISTS {{ (m)-[:FOR_TASK]->(task:Task) WHERE task.name IN {literal(tasks)} }}",
         mechanism_ids and f"m.id IN {literal(mechanism_ids)}",
         direction and f"m.direction = {literal(direction)}",
-        _going(outcome, movement, of_a_metric=bool(metrics)),
+        _outcome_condition(outcome, movement, of_a_metric=bool(metrics)),
         years and f"{years[0]:d} <= paper.year <= {years[1]:d}",
         venue and f"{literal(venue.strip().lower())} IN [venue IN paper.venues | toLower(venue)]",
         min_confidence and f"m.confidence >= {float(min_confidence)}",
         has_amount and "m.amount IS NOT NULL",
         collection and f"{literal(collection)} IN paper.collections",
         outside_collection and f"NOT {literal(outside_collection)} IN paper.collections",
+        method and f"EXISTS {{ (m)-[:USES]->()-[:KIND_OF*0..]->(:Method {{name: {literal(method)}}}) }}",
+        baseline and f"EXISTS {{ (m)-[:COMPARED_WITH]->(:Method {{name: {literal(baseline)}}}) }}",
     ]
     lines = [
         "MATCH (paper:Paper)-[:REPORTS]->(m:Mechanism)-[:EFFECT]->(effect:Effect),",

@@ -2,31 +2,39 @@
 
 import neo4j
 
-from kg.hierarchy import Hierarchy
+from kg.neo4j.elements import Vocabulary, outperformed
 from kg.neo4j.schema import Label, Link
 from kg.store import Store
-from kg.store.graph import read_totals, tasks_with_mechanisms
+from kg.store import graph as stored
 
 Counts = dict[Label | Link, int]
 
 
-def expected_counts(store: Store, hierarchy: Hierarchy) -> Counts:
-    totals = read_totals(store)
+def expected_counts(store: Store, vocabulary: Vocabulary) -> Counts:
+    totals = stored.read_totals(store)
     return {
         Label.PAPER: totals.papers,
         Label.MECHANISM: totals.mechanisms,
         Label.OPERATION: totals.operations,
         Label.EFFECT: totals.metrics,
-        Label.TASK: len({*hierarchy.names, *tasks_with_mechanisms(store)}),
+        Label.TASK: len({*vocabulary.names(Label.TASK), *stored.task_names(store)}),
+        Label.METHOD: len({*vocabulary.names(Label.METHOD), *stored.linked_methods(store)}),
+        Label.DATASET: len(list(stored.linked_datasets(store))),
         Link.REPORTS: totals.mechanisms,
+        Link.ADDRESSES: totals.paper_tasks,
         Link.OPERATION: totals.mechanisms,
         Link.EFFECT: totals.mechanisms,
         Link.FOR_TASK: totals.relations,
+        Link.USES: totals.method_links,
+        Link.COMPARED_WITH: totals.baseline_links,
+        Link.ON_DATASET: totals.dataset_links,
         Link.POSITIVE: totals.positive,
         Link.NEGATIVE: totals.negative,
         Link.OTHER: totals.mechanisms - totals.positive - totals.negative,
+        Link.OUTPERFORMS: sum(len(outperformed(*gain)) for gain in stored.gains_over_methods(store)),
         Link.EVALUATED_BY: totals.task_metric_pairs,
-        Link.SUBTASK_OF: sum(len(hierarchy.parents(name)) for name in hierarchy.names),
+        Link.SUBTASK_OF: sum(edge.link is Link.SUBTASK_OF for edge in vocabulary.edges),
+        Link.KIND_OF: sum(edge.link is Link.KIND_OF for edge in vocabulary.edges),
     }
 
 

@@ -4,6 +4,7 @@ import zipfile
 from pathlib import Path
 
 from kg.errors import InputError
+from kg.files.writing import replacing
 
 _HERE = Path(__file__).parent
 _FOLDER_IN_BROWSER = "kgctl"
@@ -18,8 +19,9 @@ def write_kit(folder: Path) -> tuple[Path, Path]:
     style, queries = folder / "kgctl.grass", folder / "kgctl-favourites.zip"
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        style.write_bytes((_HERE / style.name).read_bytes())
-        with zipfile.ZipFile(queries, "w") as archive:
+        with replacing(style) as partial:
+            partial.write_bytes((_HERE / style.name).read_bytes())
+        with replacing(queries) as partial, zipfile.ZipFile(partial, "w") as archive:
             for path in favourites():
                 archive.writestr(f"{_FOLDER_IN_BROWSER}/{path.name}", path.read_bytes())
     except OSError as error:

@@ -1,4 +1,4 @@
-"""The one KgctlSync node, which says whose graph this is and how far it has come."""
+"""The one KgctlSync node, which records the store that the graph mirrors and the sync's progress."""
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, fields
@@ -7,11 +7,10 @@ from typing import Self
 import neo4j
 from neo4j.exceptions import IncompleteCommit
 
-from kg.hierarchy import Hierarchy
 from kg.neo4j.records import GraphError
 from kg.neo4j.schema import LAYOUT_VERSION
 from kg.store import Store
-from kg.store.graph import issued
+from kg.store.database import Position
 
 Transaction = neo4j.ManagedTransaction
 UNSWEPT = -1  # the revision of a graph that must be cleared of what is stale before anything is written
@@ -20,9 +19,12 @@ UNSWEPT = -1  # the revision of a graph that must be cleared of what is stale be
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Marker:
     store_id: str = ""
-    receipt: str = ""  # names the sync that wrote last
-    revision: int = UNSWEPT
-    hierarchy: str = ""
+    receipt: str = ""  # a random name for the sync that wrote last
+    revision: int = UNSWEPT  # every change up to this one is in the graph
+    # The store's position when that sync began. Even a sync that was cut short wrote papers as they were then.
+    read_at: int = 0
+    stamp: int | None = None
+    hierarchy: str = ""  # the vocabulary's version
     layout: int = LAYOUT_VERSION
 
     @classmethod
@@ -38,13 +40,9 @@ class Marker:
             return "it held another store's graph"
         if self.layout != LAYOUT_VERSION:
             return "another version of kgctl wrote it"
-        if not issued(store, self.receipt) or self.revision > store.revision:
+        if not store.descends_from(Position(self.store_id, self.read_at, self.stamp)):
             return "it was synced from another copy of this store"
         return "an earlier rebuild was cut short" if self.revision == UNSWEPT else None
-
-    def is_current(self, store: Store, hierarchy: Hierarchy) -> bool:
-        versions_agree = (self.revision, self.hierarchy) == (store.revision, hierarchy.version)
-        return versions_agree and not self.reason_to_rebuild(store)
 
 
 class Writer:
@@ -76,6 +74,6 @@ class Writer:
 
         try:
             self.graph.execute_write(work)
-        except IncompleteCommit:  # the one lost connection that the driver leaves to us
+        except IncompleteCommit:  # the driver retries every lost connection but one during the commit
             self.graph.execute_write(work)
         self.marker = marker

@@ -2,10 +2,9 @@
 
 from collections.abc import Collection, Mapping
 
+from kg.neo4j.elements import Properties
 from kg.neo4j.marker import Transaction
-from kg.neo4j.schema import Label
-
-Properties = Mapping[str, object]
+from kg.neo4j.schema import Label, Link
 
 
 def seek(variable: str, label: Label, key: str) -> str:
@@ -36,13 +35,16 @@ def remove_nodes(tx: Transaction, label: Label, keys: Collection[str]) -> None:
 
 
 def remove_unused(tx: Transaction, label: Label, keys: Collection[str]) -> None:
-    """Remove those operations, effects or tasks that no mechanism points to, and no hierarchy lists."""
+    """Remove those shared nodes that no paper or mechanism points to, and that the vocabulary lacks."""
     if keys:
+        unlinked = "".join(
+            f" AND NOT EXISTS {{ (n)<-{link.pattern}-(a:{link.start}) WHERE a.kgctl_key IS NOT NULL }}"
+            for link in Link
+            if link.end is label and link.start in (Label.PAPER, Label.MECHANISM)
+        )
         unused = tx.run(
             f"UNWIND $keys AS key {seek('n', label, 'key')}"
-            " WHERE NOT coalesce(n.in_hierarchy, false) AND NOT EXISTS {"
-            "   (n)<-[:OPERATION|EFFECT|FOR_TASK]-(m:Mechanism) WHERE m.kgctl_key IS NOT NULL"
-            " } RETURN key",
+            f" WHERE NOT coalesce(n.in_hierarchy, false){unlinked} RETURN key",
             keys=list(keys),
         ).value()
         remove_nodes(tx, label, unused)

@@ -23,7 +23,9 @@ class SyncReport:
     effects: int
     tasks: int
     relationships: int
-    kept_for_links: int  # nodes that left the store, but that a user's own relationships hold on to
+    kept_for_links: int  # nodes that left the store, but that a user's own relationships point to
+    methods: int = 0
+    datasets: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +36,7 @@ class GraphStatus:
 
     @property
     def ok(self) -> bool:
-        """Neo4j is optional, so doing without it is fine."""
+        """Also true where Neo4j is not configured, since it is optional."""
         return self.state in ("not configured", "in sync")
 
 

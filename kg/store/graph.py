@@ -1,38 +1,41 @@
 """What the Neo4j projection needs to know of the store."""
 
-import secrets
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from kg.store.database import Store
 
-_RECEIPTS = "neo4j_receipts"
-_RECEIPTS_KEPT = 200
-
 
 @dataclass(frozen=True, slots=True)
 class Totals:
     papers: int
+    paper_tasks: int
     mechanisms: int
     positive: int
     negative: int
     operations: int
     metrics: int
+    method_links: int
+    baseline_links: int
+    dataset_links: int
     relations: int  # mechanism x task
     task_metric_pairs: int
 
 
 def read_totals(store: Store) -> Totals:
     counts = store.db.execute("""
-        SELECT (SELECT count(*) FROM papers), of_mechanisms.*, of_pairs.*
+        SELECT (SELECT count(*) FROM papers), (SELECT count(*) FROM paper_tasks), of_mechanisms.*, of_pairs.*
         FROM (SELECT count(*), count(*) FILTER (WHERE direction = 'positive'),
                      count(*) FILTER (WHERE direction = 'negative'),
-                     count(DISTINCT operation), count(DISTINCT metric) FROM mechanisms) AS of_mechanisms,
-             (SELECT coalesce(sum(relations), 0), count(*) FROM (
+                     count(DISTINCT operation), count(DISTINCT metric),
+                     total(json_array_length(methods)), total(json_array_length(baselines)),
+                     total(json_array_length(datasets)) FROM mechanisms) AS of_mechanisms,
+             (SELECT total(relations), count(*) FROM (
                  SELECT count(*) AS relations FROM mechanisms JOIN paper_tasks USING (paper_id)
                  GROUP BY task, metric)) AS of_pairs
     """).fetchone()
-    return Totals(*counts)
+    return Totals(*map(int, counts))
 
 
 def _column(store: Store, query: str) -> Iterator[str]:
@@ -43,6 +46,10 @@ def paper_ids(store: Store) -> Iterator[str]:
     return _column(store, "SELECT id FROM papers")
 
 
+def mechanism_ids(store: Store) -> Iterator[str]:
+    return _column(store, "SELECT id FROM mechanisms")
+
+
 def operation_names(store: Store) -> Iterator[str]:
     return _column(store, "SELECT DISTINCT operation FROM mechanisms")
 
@@ -51,23 +58,27 @@ def metric_names(store: Store) -> Iterator[str]:
     return _column(store, "SELECT DISTINCT metric FROM mechanisms")
 
 
-def tasks_with_mechanisms(store: Store) -> Iterator[str]:
-    query = "SELECT DISTINCT task FROM paper_tasks WHERE paper_id IN (SELECT paper_id FROM mechanisms)"
-    return _column(store, query)
+def task_names(store: Store) -> Iterator[str]:
+    return _column(store, "SELECT DISTINCT task FROM paper_tasks")
 
 
-def issued(store: Store, receipt: str) -> bool:
-    """Whether this very copy of the store began the sync that left this receipt in Neo4j.
+def linked_methods(store: Store) -> Iterator[str]:
+    """The methods that some mechanism uses or is compared with."""
+    return _column(
+        store,
+        "SELECT value FROM mechanisms, json_each(methods)"
+        " UNION SELECT value FROM mechanisms, json_each(baselines)",
+    )
 
-    A store restored from an older copy has the same id and reuses revisions, but lacks the later receipts.
-    """
-    return receipt in (store.meta(_RECEIPTS) or "").split()
+
+def linked_datasets(store: Store) -> Iterator[str]:
+    return _column(store, "SELECT DISTINCT value FROM mechanisms, json_each(datasets)")
 
 
-def issue_receipt(store: Store) -> str:
-    receipt = secrets.token_hex(8)
-    # A connection of its own, because the sync's is reading a snapshot.
-    with Store(store.home) as writer, writer.transaction():
-        receipts = [*(writer.meta(_RECEIPTS) or "").split(), receipt]
-        writer.set_meta(_RECEIPTS, " ".join(receipts[-_RECEIPTS_KEPT:]))
-    return receipt
+def gains_over_methods(store: Store) -> Iterator[tuple[str, list[str], list[str]]]:
+    """The operation, methods and baselines of each better outcome that links to both."""
+    rows = store.db.execute(
+        "SELECT operation, methods, baselines FROM mechanisms"
+        " WHERE outcome = 'better' AND methods <> '[]' AND baselines <> '[]'"
+    )
+    return ((row[0], json.loads(row[1]), json.loads(row[2])) for row in rows)

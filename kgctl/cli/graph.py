@@ -53,7 +53,7 @@ def sync(
         f"Papers written: {report.papers_written:,}. Removed: {report.papers_removed:,}.",
         f"Neo4j matches the store: {report.papers:,} papers, {report.mechanisms:,} mechanisms,"
         f" {report.operations:,} operations, {report.effects:,} effects, {report.tasks:,} tasks,"
-        f" {report.relationships:,} relationships.",
+        f" {report.methods:,} methods, {report.datasets:,} datasets, {report.relationships:,} relationships.",
     )
     if report.kept_for_links:
         _say(f"Nodes kept as :KgctlRemoved, because you link to them: {report.kept_for_links:,}.")
@@ -79,7 +79,7 @@ def kit(folder: Annotated[Path, typer.Argument(help="Where to write the two file
     from kgctl.jobs.graph import write_browser_kit
 
     _say(*map(str, write_browser_kit(folder)))
-    TerminalProgress().note("Drop each file on the Neo4j Browser window to import it.")
+    TerminalProgress().note("Drop the files on the Neo4j Browser window one at a time: it ignores two at once.")
 
 
 def _parameter(assignment: str) -> tuple[str, object]:

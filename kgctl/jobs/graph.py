@@ -9,6 +9,7 @@ from pathlib import Path
 
 from kg.errors import KgctlError, StoreError
 from kg.hierarchy import load_hierarchy
+from kg.neo4j.elements import Vocabulary
 from kg.neo4j.kit import write_kit
 from kg.neo4j.records import CypherResult, GraphError, GraphStatus, SyncReport
 from kg.neo4j.settings import SET_URI, Neo4jSettings
@@ -41,8 +42,9 @@ def sync_neo4j(
     with open_store(home) as store:
         if not store.exists:
             raise StoreError(f"There is no store in {store.home}.", "Run `kgctl ingest`, or check --home.")
+        vocabulary = Vocabulary(load_hierarchy())
         with connect(settings) as graph:
-            return sync(graph, store, load_hierarchy(), replace=replace, rebuild=rebuild, progress=progress)
+            return sync(graph, store, vocabulary, replace=replace, rebuild=rebuild, progress=progress)
 
 
 def sync_if_configured(*, home: Home = None, progress: Progress = SILENT) -> SyncReport | None:
@@ -69,7 +71,7 @@ def neo4j_status(*, server: Neo4jSettings | None = None, home: Home = None) -> G
         from kg.neo4j.status import read_status
 
         with open_store(home) as store, connect(settings) as graph:
-            return read_status(graph, store, load_hierarchy())
+            return read_status(graph, store, Vocabulary(load_hierarchy()))
     except KgctlError as error:
         return GraphStatus("failed", error.cause, error.fix)
 

@@ -1,0 +1,6 @@
+// Draw the kinds of a method
+WITH 'Parameter-Efficient Tuning' AS name
+MATCH (:Method {name: name})<-[:KIND_OF*0..]-(parent:Method)
+WITH DISTINCT parent
+MATCH path = (parent)<-[:KIND_OF]-(:Method)
+RETURN path
