@@ -3,7 +3,8 @@
     python -m benchmarks.neo4j_sync [--mechanisms 200000]
     python -m benchmarks.neo4j_sync --home DIR     # an existing store
 
-Starts its own server, which needs Java 17 and Maven.
+Starts its own server, which needs Java 17 and Maven. A favourite's time includes connecting, and its first
+also includes planning.
 """
 
 import argparse
@@ -24,6 +25,7 @@ from kg.neo4j.kit import favourites
 from kg.neo4j.settings import Neo4jSettings
 from kg.progress import Advance, Progress
 from kgctl.jobs.graph import run_cypher, sync_neo4j
+from kgctl.jobs.home import open_store
 from tests.neo4j_server import Neo4jServer
 
 # As in docker-compose.yml.
@@ -58,7 +60,7 @@ def _sync_command(home: Path, server: Neo4jSettings) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Time the Neo4j sync and the favourite queries.")
     parser.add_argument("--mechanisms", type=int, default=200_000)
-    parser.add_argument("--home", type=Path)
+    parser.add_argument("--home", type=Path, help="an existing home to sync, in place of synthetic papers")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         home = options.home or build_store(Path(folder, "home"), options.mechanisms)
@@ -66,12 +68,15 @@ def main() -> None:
             server = running.settings
             command = partial(_sync_command, home, server)
             in_quarters = partial(sync_neo4j, home=home, server=server, progress=_Quarters())
+            with open_store(home):  # an upgrade of the store is no part of the sync
+                pass
             print(f"first sync: {seconds_of(in_quarters):.1f} s")
             print(f"unchanged, the whole command: {seconds_of(command):.2f} s")
             for path in favourites():
                 query = partial(run_cypher, path.read_text(encoding="utf-8"), server=server)
                 first, *later = (seconds_of(query) for _ in range(4))
-                print(f"{path.stem}: first {first:.2f} s, then {statistics.median(later):.2f} s")
+                median, rows = statistics.median(later), len(query().rows)
+                print(f"{path.stem}: first {first:.2f} s, then {median:.2f} s, {rows:,} rows")
 
 
 if __name__ == "__main__":

@@ -28,7 +28,9 @@ def literal(value: str | Sequence[str]) -> str:
     return f"[{', '.join(map(literal, value))}]"
 
 
-def _outcome_condition(outcome: Outcome | None, movement: Direction | None, *, of_a_metric: bool) -> str | None:
+def _outcome_condition(
+    outcome: Outcome | None, movement: Direction | None, *, of_a_metric: bool
+) -> str | None:
     """As in `ask`, the outcome `better` also admits claims of unknown outcome that don't go the other way."""
     if outcome is Outcome.BETTER:
         fitting = [Direction.OTHER, movement] if movement and of_a_metric else [Direction.OTHER]

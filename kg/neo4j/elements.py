@@ -120,7 +120,7 @@ def _mechanism_elements(paper: Paper, mechanism: Mechanism, tasks: Sequence[str]
 
 
 def paper_elements(extraction: Extraction, collections: Sequence[str]) -> Iterator[Node | Edge]:
-    """Each edge comes after its ends. Shared nodes and EVALUATED_BY edges repeat; writers keep one of each."""
+    """Each edge comes after its ends. Shared nodes and EVALUATED_BY edges repeat: keep one of each."""
     paper = extraction.paper
     tasks = [task.name for task in extraction.tasks]
     record = {

@@ -21,7 +21,7 @@ class Marker:
     store_id: str = ""
     receipt: str = ""  # a random name for the sync that wrote last
     revision: int = UNSWEPT  # every change up to this one is in the graph
-    # The store's position when that sync began. Even a sync that was cut short wrote papers as they were then.
+    # The store's position when that sync began. Even an unfinished sync wrote papers as they were then.
     read_at: int = 0
     stamp: int | None = None
     hierarchy: str = ""  # the vocabulary's version

@@ -12,6 +12,7 @@ from kg.neo4j.writes import unlink
 from kg.progress import Progress
 from kg.store import Store
 from kg.store import graph as stored
+from kg.store.search import mechanism_ids
 
 _NODES_AT_ONCE = 2000
 
@@ -29,7 +30,7 @@ def sweep(writer: Writer, store: Store, vocabulary: Vocabulary, progress: Progre
     """
     wanted = {
         Label.PAPER: stored.paper_ids(store),
-        Label.MECHANISM: stored.mechanism_ids(store),
+        Label.MECHANISM: mechanism_ids(store),
         Label.OPERATION: stored.operation_names(store),
         Label.EFFECT: stored.metric_names(store),
         Label.TASK: (*stored.task_names(store), *vocabulary.names(Label.TASK)),

@@ -40,7 +40,7 @@ def unlink(
         keys=list(starts),
         papers=paper_ids,
     )
-    return {start: ends for start, ends in rows}
+    return {row[0]: row[1] for row in rows}
 
 
 def _write(tx: Transaction, batch: Batch) -> None:

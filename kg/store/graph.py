@@ -46,10 +46,6 @@ def paper_ids(store: Store) -> Iterator[str]:
     return _column(store, "SELECT id FROM papers")
 
 
-def mechanism_ids(store: Store) -> Iterator[str]:
-    return _column(store, "SELECT id FROM mechanisms")
-
-
 def operation_names(store: Store) -> Iterator[str]:
     return _column(store, "SELECT DISTINCT operation FROM mechanisms")
 

@@ -11,6 +11,7 @@ import typer
 
 from kg.errors import InputError
 from kg.neo4j.records import CypherResult
+from kg.text.controls import json_text, printable
 from kgctl.cli.common import Format, FormatOption, HomeOption, print_json
 
 app = typer.Typer()
@@ -28,8 +29,6 @@ class RowFormat(StrEnum):
 
 
 def _say(*lines: str | None) -> None:
-    from kgctl.cli.terminal import printable
-
     sys.stdout.write("".join(f"{printable(line)}\n" for line in lines if line))
 
 
@@ -79,7 +78,9 @@ def kit(folder: Annotated[Path, typer.Argument(help="Where to write the two file
     from kgctl.jobs.graph import write_browser_kit
 
     _say(*map(str, write_browser_kit(folder)))
-    TerminalProgress().note("Drop the files on the Neo4j Browser window one at a time: it ignores two at once.")
+    TerminalProgress().note(
+        "Drop the files on the Neo4j Browser window one at a time: it ignores two at once."
+    )
 
 
 def _parameter(assignment: str) -> tuple[str, object]:
@@ -95,7 +96,7 @@ def _parameter(assignment: str) -> tuple[str, object]:
 def _cell(value: object) -> str:
     if isinstance(value, str):
         return value
-    return "" if value is None else json.dumps(value, ensure_ascii=False)
+    return "" if value is None else json_text(value)
 
 
 def _print_table(result: CypherResult) -> None:
@@ -103,7 +104,7 @@ def _print_table(result: CypherResult) -> None:
     from rich.table import Table
     from rich.text import Text
 
-    from kgctl.cli.terminal import console, printable
+    from kgctl.cli.terminal import console
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for name in result.columns:

@@ -1,11 +1,13 @@
 """BibTeX for the papers in an export, under the keys that its LaTeX table cites."""
 
 import re
+from collections.abc import Iterable
 from typing import TextIO
 from urllib.parse import quote
 
 from kg.attribution import attribution
 from kg.records import Paper, text_hash
+from queries.exports.scope import coverage
 from queries.exports.selection import Selection, web_link
 from queries.exports.tex import escape
 
@@ -14,7 +16,7 @@ _LONGEST_KEY = 100
 
 
 class CitationKeys:
-    """The user's own keys where they have them. BibTeX ignores case, so keys must differ by more."""
+    """A paper's own citation key, or else its id, made unique without regard to case as BibTeX needs."""
 
     def __init__(self) -> None:
         self._keys: dict[str, str] = {}
@@ -22,6 +24,12 @@ class CitationKeys:
 
     def __contains__(self, paper: Paper) -> bool:
         return paper.id in self._keys
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    def cite(self, *papers: Paper) -> str:
+        return f"\\cite{{{','.join(map(self.of, papers))}}}"
 
     def of(self, paper: Paper) -> str:
         if paper.id not in self._keys:
@@ -58,11 +66,10 @@ def _entry(paper: Paper, key: str) -> str:
     return f"@{kind if place else 'misc'}{{{key},\n{lines}}}\n\n"
 
 
-def write_entries(selection: Selection, keys: CitationKeys, out: TextIO) -> str | None:
-    """Returns the credit that these papers need, if any."""
+def write_entries(papers: Iterable[Paper], keys: CitationKeys, out: TextIO) -> str | None:
+    """One entry for each paper that has no key yet. Returns the credit that the papers need, if any."""
     credit = None
-    for entry in selection.with_mechanisms():
-        paper = entry.extraction.paper
+    for paper in papers:
         credit = credit or attribution([paper])
         if paper not in keys:
             out.write(_entry(paper, keys.of(paper)))
@@ -70,5 +77,7 @@ def write_entries(selection: Selection, keys: CitationKeys, out: TextIO) -> str 
 
 
 def write_bibtex(selection: Selection, out: TextIO) -> None:
-    if credit := write_entries(selection, CitationKeys(), out):
+    if credit := write_entries(selection.cited_papers(), CitationKeys(), out):
         out.write(f"% {credit}\n")
+    if selection.answer:
+        out.write(f"% {coverage(selection.answer)}\n")

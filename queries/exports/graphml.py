@@ -1,82 +1,115 @@
 """GraphML, with the nodes and edges that Neo4j gets, for Gephi, Cytoscape, yEd and NetworkX."""
 
+from collections import defaultdict
 from typing import TextIO
 from xml.sax.saxutils import escape
 
 from kg.attribution import attribution
 from kg.hierarchy import load_hierarchy
-from kg.records import Extraction, Mechanism, text_hash
+from kg.neo4j.elements import Edge, Node, Properties, Vocabulary, paper_elements
+from kg.neo4j.schema import Label
+from kg.records import Extraction, text_hash
 from kg.serialise import AMOUNT_COLUMNS
-from kg.text.sentences import evidence
-from queries.exports.selection import Selection, amount_cells, one_line, words_of
+from kg.store.lookup import collections_of
+from queries.exports.selection import Selection, joined, one_line
 
-_NODE_TEXTS = "kind label paper url credit direction outcome evidence amount baseline dataset"
-_NODE_NUMBERS = {"year": "int", "confidence": "double", "amount_value": "double"}
+_NODE_TEXTS = (
+    *("kind", "label", "paper", "url", "credit", "authors", "venues", "source", "tasks", "collections"),
+    *(
+        "mechanism",
+        "effect",
+        "direction",
+        "outcome",
+        "evidence",
+        "amount",
+        "baseline",
+        "dataset",
+        "definition",
+    ),
+    *AMOUNT_COLUMNS,
+    *("aliases", "method_kind", "family"),
+)
 _KEYS = {
-    "node": dict.fromkeys((*_NODE_TEXTS.split(), *AMOUNT_COLUMNS), "string") | _NODE_NUMBERS,
-    "edge": dict.fromkeys(("relation", "paper", "mechanism"), "string"),
+    "graph": {"description": "string"},
+    "node": dict.fromkeys(_NODE_TEXTS, "string")
+    | {"year": "int", "confidence": "double", "amount_value": "double"}
+    | {"in_hierarchy": "boolean", "broad": "boolean"},
+    "edge": dict.fromkeys(("relation", "label", "paper", "mechanism"), "string"),
 }
 
 
-class _Graph:
-    """Writes as it goes, and remembers only which nodes and edges it has written."""
+def _text(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, list | tuple):
+        return joined(value)
+    return "" if value is None else str(value)
 
-    def __init__(self, out: TextIO) -> None:
+
+def _data(tag: str, values: Properties) -> str:
+    texts = ((key, one_line(_text(value))) for key, value in values.items())
+    return "".join(f'<data key="{tag}_{key}">{escape(text)}</data>' for key, text in texts if text)
+
+
+def _node_id(label: Label, identity: str) -> str:
+    return f"{label.lower()}-{text_hash(identity)}"
+
+
+def _shown(extraction: Extraction) -> dict[tuple[Label, str], Properties]:
+    """What viewers need besides: a label to draw, and ids under names that Gephi doesn't reserve."""
+    paper = extraction.paper
+    return {
+        (Label.PAPER, paper.id): {
+            "label": paper.title or paper.id,
+            "paper": paper.id,
+            "credit": attribution([paper]),
+        }
+    } | {
+        (Label.MECHANISM, each.id): {
+            "label": f"{each.operation.text} → {each.metric}",
+            "paper": paper.id,
+            "mechanism": each.id,
+        }
+        for each in extraction.mechanisms
+    }
+
+
+class _Graph:
+    """Writes as it goes, and remembers only the ids that it has written."""
+
+    def __init__(self, out: TextIO, vocabulary: Vocabulary) -> None:
         self._out = out
         self._written: set[str] = set()
-        self._hierarchy = load_hierarchy()
+        self._listed = {(node.label, node.identity): node for node in vocabulary.nodes}
+        self._upward: dict[tuple[Label, str], list[Edge]] = defaultdict(list)
+        for edge in vocabulary.edges:
+            self._upward[edge.link.start, edge.start].append(edge)
 
-    def _element(self, tag: str, name: str, ends: str, values: dict[str, object]) -> None:
+    def node(self, node: Node, shown: Properties | None = None) -> None:
+        """A task or method brings its ancestors."""
+        key = node.label, node.identity
+        if (name := _node_id(*key)) in self._written:
+            return
+        self._written.add(name)
+        properties = self._listed.get(key, node).properties
+        values = {each: value for each, value in properties.items() if each in _KEYS["node"]}
+        data = _data("node", {"kind": node.label, "label": node.identity, **values, **(shown or {})})
+        self._out.write(f'<node id="{name}">{data}</node>\n')
+        for edge in self._upward.get(key, ()):
+            self.node(self._listed[edge.link.end, edge.end])
+            self.edge(edge)
+
+    def edge(self, edge: Edge) -> None:
+        source, target = _node_id(edge.link.start, edge.start), _node_id(edge.link.end, edge.end)
+        relation = edge.link.name
+        name = f"edge-{text_hash(source, relation, target, *map(str, edge.properties.values()))}"
         if name not in self._written:
             self._written.add(name)
-            data = "".join(
-                f'<data key="{tag}_{key}">{escape(one_line(str(value)))}</data>'
-                for key, value in values.items()
-                if value not in (None, "")
+            data = _data("edge", {"relation": relation, "label": relation, **edge.properties})
+            # Gephi merges parallel edges unless their `label` attributes differ.
+            self._out.write(
+                f'<edge id="{name}" source="{source}" target="{target}" label="{relation}">{data}</edge>\n'
             )
-            self._out.write(f'<{tag} id="{name}"{ends}>{data}</{tag}>\n')
-
-    def node(self, kind: str, identity: str, label: str, **values: object) -> str:
-        name = f"{kind.lower()}-{text_hash(identity)}"
-        self._element("node", name, "", {"kind": kind, "label": label, **values})
-        return name
-
-    def edge(self, source: str, relation: str, target: str, **values: str) -> None:
-        name = f"edge-{text_hash(source, relation, target, *values.values())}"
-        self._element("edge", name, f' source="{source}" target="{target}"', {"relation": relation, **values})
-
-    def task(self, name: str) -> str:
-        if f"task-{text_hash(name)}" not in self._written:
-            child = self.node("Task", name, name)
-            for parent in self._hierarchy.parents(name):
-                self.edge(child, "SUBTASK_OF", self.task(parent))
-        return self.node("Task", name, name)
-
-    def mechanism(self, mechanism: Mechanism, extraction: Extraction, paper_node: str) -> None:
-        paper, words = extraction.paper, mechanism.operation.text
-        operation = self.node("Operation", " ".join(words.casefold().split()), words)
-        effect = self.node("Effect", mechanism.metric, mechanism.metric)
-        node = self.node(
-            "Mechanism",
-            mechanism.id,
-            f"{words} → {mechanism.metric}",
-            paper=paper.id,
-            direction=mechanism.direction,
-            outcome=mechanism.outcome,
-            confidence=mechanism.confidence,
-            evidence=evidence(paper.abstract, mechanism),
-            amount=words_of(mechanism.amount),
-            baseline=words_of(mechanism.baseline),
-            dataset=words_of(mechanism.dataset),
-            **amount_cells(paper.abstract, mechanism),
-        )
-        self.edge(operation, mechanism.direction.upper(), effect, paper=paper.id, mechanism=mechanism.id)
-        self.edge(paper_node, "REPORTS", node)
-        self.edge(node, "OPERATION", operation)
-        self.edge(node, "EFFECT", effect)
-        for task in [self.task(each.name) for each in extraction.tasks]:
-            self.edge(node, "FOR_TASK", task)
-            self.edge(task, "EVALUATED_BY", effect)
 
 
 def write_graphml(selection: Selection, out: TextIO) -> None:
@@ -86,12 +119,19 @@ def write_graphml(selection: Selection, out: TextIO) -> None:
     for tag, keys in _KEYS.items():
         for key, kind in keys.items():
             out.write(f'<key id="{tag}_{key}" for="{tag}" attr.name="{key}" attr.type="{kind}"/>\n')
-    out.write('<graph edgedefault="directed">\n')
-    graph = _Graph(out)
-    for entry in selection.with_mechanisms():
-        paper = entry.extraction.paper
-        values = {"paper": paper.id, "year": paper.year, "url": paper.url, "credit": attribution([paper])}
-        node = graph.node("Paper", paper.id, paper.title or paper.id, **values)
-        for mechanism in entry.extraction.mechanisms:
-            graph.mechanism(mechanism, entry.extraction, node)
+    description = " ".join((f"“{selection.title}”.", *selection.scope))
+    out.write(f'<graph edgedefault="directed">{_data("graph", {"description": description})}\n')
+    vocabulary = Vocabulary(load_hierarchy())
+    graph = _Graph(out, vocabulary)
+    for entry in selection.entries():
+        extraction = entry.extraction
+        shown = _shown(extraction)
+        for each in paper_elements(extraction, collections_of(selection.store, extraction.paper.id)):
+            if isinstance(each, Node):
+                graph.node(each, shown.get((each.label, each.identity)))
+            else:
+                graph.edge(each)
+    if selection.answer is None:
+        for node in vocabulary.nodes:
+            graph.node(node)
     out.write("</graph>\n</graphml>\n")

@@ -8,10 +8,11 @@ from typing import TextIO
 from kg.attribution import attribution
 from kg.records import Paper
 from kg.text.sentences import evidence
-from queries.exports.selection import CAVEAT, Selection, one_line, web_link
-from queries.exports.wording import claimed_effect, claimed_result
+from queries.exports.selection import CAVEAT, Selection, joined, one_line, web_link
+from queries.exports.wording import claimed_effect, claimed_result, family_heading
 
-_HEADER = "| Operation | Claim | Result | Tasks | Paper | Evidence |\n|---|---|---|---|---|---|\n"
+_COLUMNS = ("Operation", "Claim", "Result", "Tasks", "Paper", "Evidence", "Methods", "Datasets", "Baselines")
+_HEADER = f"| {' | '.join(_COLUMNS)} |\n|{'---|' * len(_COLUMNS)}\n"
 
 
 def _escape(text: str) -> str:
@@ -24,9 +25,9 @@ def _reference(paper: Paper) -> str:
 
 
 def write_markdown(selection: Selection, out: TextIO) -> None:
-    out.write(f"# {_escape(selection.title)}\n\n{CAVEAT}\n")
+    out.write(f"# {_escape(selection.title)}\n\n{' '.join((*map(_escape, selection.scope), CAVEAT))}\n")
     credit = None
-    for family, entries in groupby(selection.with_mechanisms(), lambda entry: entry.family):
+    for family, entries in groupby(selection.with_mechanisms(), family_heading):
         out.write(f"\n## {_escape(family)}\n\n{_HEADER}" if family else f"\n{_HEADER}")
         for entry in entries:
             paper = entry.extraction.paper
@@ -39,7 +40,9 @@ def write_markdown(selection: Selection, out: TextIO) -> None:
                     claimed_result(paper.abstract, each),
                     tasks,
                 )
-                cells = (*map(_escape, texts), _reference(paper), _escape(evidence(paper.abstract, each)))
+                links = map(joined, (each.methods, each.datasets, each.baselines))
+                after = (evidence(paper.abstract, each), *links)
+                cells = (*map(_escape, texts), _reference(paper), *map(_escape, after))
                 out.write(f"| {' | '.join(cells)} |\n")
     if credit:
         out.write(f"\n{credit}\n")

@@ -1,19 +1,20 @@
 """What is exported, in one shape for an answer and for the whole graph."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from kg.records import Claim, Extraction, Paper, Span, TaskScore
-from kg.serialise import Json, amount_columns
+from kg.records import Extraction, Paper, Span, TaskScore
 from kg.store import Store
 from kg.store.extractions import all_extractions, get_extraction
-from queries.records import Answer, Hit
+from kg.text.controls import printable
+from queries.exports.scope import conditions, coverage, ignored_words
+from queries.records import Answer, Family, Hit
 
 CAVEAT = "Each row is a claim by the paper's authors, as read from its abstract by a model."
 
-STEERING = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_NOT_IN_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +24,8 @@ class Entry:
     extraction: Extraction
     score: float | None = None
     family: str | None = None
+    family_papers: int | None = None  # all the family's papers, exported or not
+    family_exported: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,9 +33,21 @@ class Selection:
     title: str
     store: Store
     entries: Callable[[], Iterator[Entry]]  # each call starts again, so that nothing is held in memory
+    answer: Answer | None = None  # None for the whole graph
+
+    @property
+    def scope(self) -> tuple[str, ...]:
+        """Sentences that say what was asked for, and how much of the answer is here."""
+        if self.answer is None:
+            return ()
+        query = self.answer.query
+        return tuple(filter(None, (conditions(query), ignored_words(query), coverage(self.answer))))
 
     def with_mechanisms(self) -> Iterator[Entry]:
         return (entry for entry in self.entries() if entry.extraction.mechanisms)
+
+    def cited_papers(self) -> Iterator[Paper]:
+        return (entry.extraction.paper for entry in self.with_mechanisms())
 
 
 def select_graph(store: Store) -> Selection:
@@ -40,32 +55,34 @@ def select_graph(store: Store) -> Selection:
 
 
 def select_answer(store: Store, answer: Answer) -> Selection:
-    def entry(hit: Hit, family: str | None) -> Entry:
+    def entry(hit: Hit, family: Family | None) -> Entry:
         stored = get_extraction(store, hit.paper.id)
         tasks = stored.tasks if stored else tuple(TaskScore(name, 1.0) for name in hit.tasks)
-        return Entry(Extraction(hit.paper, tasks, (hit.mechanism,)), hit.score, family)
+        extraction = Extraction(hit.paper, tasks, (hit.mechanism,))
+        if family is None:
+            return Entry(extraction, hit.score)
+        return Entry(extraction, hit.score, family.name, family.papers, len(family.hits))
 
-    grouped = [entry(hit, family.name) for family in answer.families for hit in family.hits]
+    grouped = [entry(hit, family) for family in answer.families for hit in family.hits]
     entries = grouped or [entry(hit, None) for hit in answer.hits]
     query = answer.query
     slots = (query.operation, query.effect, query.direction, query.task)
     title = query.question or ", ".join(filter(None, slots)) or "Mechanisms"
-    return Selection(title, store, lambda: iter(entries))
+    return Selection(title, store, lambda: iter(entries), answer)
 
 
 def one_line(text: str) -> str:
-    """Without line breaks, and without the characters that steer a terminal or that XML forbids."""
-    return STEERING.sub("\ufffd", " ".join(text.split()))
+    """Without line breaks, terminal control characters and the characters that XML forbids."""
+    return _NOT_IN_XML.sub("\ufffd", printable(" ".join(text.split())))
 
 
 def words_of(span: Span | None) -> str:
     return span.text if span else ""
 
 
-def amount_cells(abstract: str, claim: Claim) -> Json:
-    """The parsed amount for formats that have no lists."""
-    cells = amount_columns(abstract, claim)
-    return cells | {"amount_numbers": "; ".join(f"{each:.12g}" for each in cells["amount_numbers"] or ())}
+def joined(values: Iterable[object]) -> str:
+    """A list, for formats that have none."""
+    return "; ".join(f"{each:.12g}" if isinstance(each, float) else str(each) for each in values)
 
 
 def web_link(paper: Paper) -> str | None:

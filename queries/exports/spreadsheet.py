@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from typing import TextIO
 
 from kg.attribution import attribution
-from kg.serialise import AMOUNT_COLUMNS
+from kg.serialise import AMOUNT_COLUMNS, amount_columns
 from kg.text.sentences import evidence
-from queries.exports.selection import Selection, amount_cells, one_line, words_of
+from queries.exports.selection import Selection, joined, one_line, words_of
 
 _COLUMNS = (
     *("mechanism_id", "operation", "effect", "direction", "metric", "outcome", "confidence"),
@@ -15,6 +15,7 @@ _COLUMNS = (
     *("paper_id", "title", "authors", "year", "published_in", "url", "doi", "citation_key"),
     *("score", "family", "credit"),
     *AMOUNT_COLUMNS,
+    *("definition", "methods", "datasets", "baselines", "matching_papers", "family_papers"),
 )
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
@@ -34,19 +35,23 @@ def write_rows(rows: Iterable[Iterable[object]], out: TextIO) -> None:
 
 
 def _rows(selection: Selection) -> Iterator[tuple[object, ...]]:
+    matching = selection.answer and selection.answer.papers
     for entry in selection.entries():
         paper = entry.extraction.paper
-        tasks = "; ".join(task.name for task in entry.extraction.tasks)
+        tasks = joined(task.name for task in entry.extraction.tasks)
         for each in entry.extraction.mechanisms:
+            amount = amount_columns(paper.abstract, each)
             yield (
                 *(each.id, each.operation.text, each.effect.text, each.direction, each.metric, each.outcome),
                 each.confidence,
                 *map(words_of, (each.amount, each.baseline, each.dataset)),
                 *(tasks, evidence(paper.abstract, each)),
-                *(paper.id, paper.title, "; ".join(paper.authors), paper.year, paper.published_in),
+                *(paper.id, paper.title, joined(paper.authors), paper.year, paper.published_in),
                 *(paper.url, paper.doi, paper.citation_key),
                 *(entry.score, entry.family, attribution([paper])),
-                *amount_cells(paper.abstract, each).values(),
+                *(amount | {"amount_numbers": joined(amount["amount_numbers"] or ())}).values(),
+                *(words_of(each.definition), *map(joined, (each.methods, each.datasets, each.baselines))),
+                *(matching, entry.family_papers),
             )
 
 

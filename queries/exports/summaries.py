@@ -11,5 +11,7 @@ def movement(mechanism: Mechanism) -> str:
         return "reduces" if higher_is_better is False else "improves"
     if mechanism.outcome is Outcome.WORSE:
         return "increases" if higher_is_better is False else "worsens"
+    if mechanism.outcome is Outcome.PRESERVED:
+        return "preserves"
     verbs = {Direction.POSITIVE: "increases", Direction.NEGATIVE: "reduces", Direction.OTHER: "reports"}
     return verbs[mechanism.direction]

@@ -1,9 +1,13 @@
-"""The cells that the tables for people share."""
+"""The cell texts that the Markdown and LaTeX tables share."""
 
 from kg.amounts import amount_phrase
-from kg.records import Mechanism
-from queries.exports.selection import words_of
+from kg.records import Mechanism, Outcome
+from queries.exports.selection import Entry, words_of
 from queries.exports.summaries import movement
+
+
+def _phrases(*parts: tuple[str, str]) -> str:
+    return "; ".join(lead + words for lead, words in parts if words)
 
 
 def claimed_effect(mechanism: Mechanism) -> str:
@@ -13,5 +17,22 @@ def claimed_effect(mechanism: Mechanism) -> str:
 def claimed_result(abstract: str, mechanism: Mechanism) -> str:
     """Such as "by 2.1 points; over the Transformer; on WMT14"."""
     amount = amount_phrase(abstract, mechanism) or words_of(mechanism.amount)
-    parts = (("", amount), ("over ", words_of(mechanism.baseline)), ("on ", words_of(mechanism.dataset)))
-    return "; ".join(lead + words for lead, words in parts if words)
+    versus = "against " if mechanism.outcome in (Outcome.PRESERVED, Outcome.WORSE) else "over "
+    return _phrases(
+        ("", amount), (versus, words_of(mechanism.baseline)), ("on ", words_of(mechanism.dataset))
+    )
+
+
+def linked_names(mechanism: Mechanism) -> str:
+    """Such as "LoRA, Quantization; vs. BERT; on SQuAD"."""
+    methods, baselines, datasets = map(
+        ", ".join, (mechanism.methods, mechanism.baselines, mechanism.datasets)
+    )
+    return _phrases(("", methods), ("vs. ", baselines), ("on ", datasets))
+
+
+def family_heading(entry: Entry) -> str | None:
+    """A family's name, with its size where the export holds only part of it."""
+    if entry.family_papers == entry.family_exported:
+        return entry.family
+    return f"{entry.family} (the best {entry.family_exported:,} of {entry.family_papers:,} papers)"

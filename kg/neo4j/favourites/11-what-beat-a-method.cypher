@@ -1,7 +1,7 @@
 // What beat a method on a dataset, in any of its versions
 WITH 'BERT' AS baseline, 'SQuAD' AS dataset
 MATCH (rival:Method {name: baseline})
-MATCH (d:Dataset) WHERE d.name STARTS WITH dataset
+MATCH (d:Dataset) WHERE d.name STARTS WITH dataset AND NOT substring(d.name, size(dataset), 1) =~ '[A-Za-z]'
 WITH DISTINCT rival, d
 MATCH (d)<-[:ON_DATASET]-(m:Mechanism {outcome: 'better'})-[:COMPARED_WITH]->(rival)
 WITH m, collect(d.name) AS datasets

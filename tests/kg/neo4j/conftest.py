@@ -3,7 +3,7 @@ import os
 import neo4j
 import pytest
 
-from tests.kg.neo4j.graphs import HIERARCHY, Graph
+from tests.kg.neo4j.graphs import HIERARCHY, METHODS, Graph
 from tests.neo4j_server import Neo4jServer, missing_tools, settings_from_environment
 
 
@@ -26,7 +26,7 @@ def server_settings(request):
 
 @pytest.fixture
 def graph_on(monkeypatch):
-    """Wipes a server and configures kgctl for it. A small hierarchy keeps each sync short."""
+    """Wipes a server and configures kgctl for it. A small hierarchy and catalogue keep each sync short."""
     drivers = []
 
     def prepare(settings):
@@ -34,6 +34,7 @@ def graph_on(monkeypatch):
         monkeypatch.setenv("KGCTL_NEO4J_USER", settings.user)
         monkeypatch.setenv("KGCTL_NEO4J_PASSWORD", settings.password or "")
         monkeypatch.setattr("kgctl.jobs.graph.load_hierarchy", lambda: HIERARCHY)
+        monkeypatch.setattr("kg.neo4j.elements.method_names", lambda: METHODS)
         auth = (settings.user, settings.password or "")
         drivers.append(neo4j.GraphDatabase.driver(settings.uri, auth=auth, notifications_min_severity="OFF"))
         with drivers[-1].session() as session:

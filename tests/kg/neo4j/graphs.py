@@ -2,9 +2,12 @@
 
 from collections import Counter
 from contextlib import contextmanager
+from dataclasses import replace
 
+from kg.entities import is_the_method, method_ancestors, method_parents
 from kg.hierarchy import Hierarchy, Task
 from kg.progress import Progress
+from kg.records import Outcome
 from kg.store.extractions import all_extractions
 from kg.store.papers import remove_papers
 from kg.text.sentences import evidence
@@ -14,6 +17,8 @@ from tests.support import claim, prediction
 MT, QA = "Machine Translation", "Question Answering"
 UMT, OPEN_QA = "Unsupervised Machine Translation", "Open-Domain Question Answering"
 HIERARCHY = Hierarchy([Task(MT, ("MT",)), Task(UMT, (), (MT,)), Task(QA), Task(OPEN_QA, (), (QA,))])
+PEFT = "Parameter-Efficient Tuning"
+METHODS = tuple(sorted({"QLoRA", "BERT", *method_ancestors("QLoRA"), *method_ancestors("BERT")}))
 
 _FIRST = "Contrastive distillation raises BLEU by 2 points over a Transformer on WMT14. It increases latency."
 PAPERS = (
@@ -50,6 +55,25 @@ PAPERS = (
 )
 
 
+def comparison(paper_id, operation, baseline, dataset, *, verb="improves", tasks=(QA,), **fields):
+    """A paper with one claim about F1, in which a verb other than "improves" has the outcome `preserved`."""
+    text = f"{operation}, a tiny thing, {verb} F1 over {baseline} on {dataset}."
+    spans = {"baseline": baseline, "dataset": dataset, "trigger": verb, "definition": "a tiny thing"}
+    outcome = Outcome.BETTER if verb == "improves" else Outcome.PRESERVED
+    stated = replace(claim(text, operation, "F1", **spans), stated_outcome=outcome)
+    return prediction(paper_id, text, stated, tasks=tasks, **fields)
+
+
+COMPARISONS = (
+    comparison("itself", "LoRA", "BERT and RoBERTa", "SQuAD and GLUE", tasks=[QA, MT], year=2023),
+    comparison("again", "low-rank adaptation", "BERT-base", "SQuAD v2", tasks=[QA, MT], year=2022),
+    comparison("variant", "Gated LoRA", "BERT", "GLUE", tasks=[UMT]),
+    comparison("level", "QLoRA", "BERT", "SQuAD", verb="retains", tasks=[UMT]),
+    comparison("larger", "BERT-large", "BERT-base", "GLUE"),
+    comparison("vague", "Zorp", "strong baselines", "SQuAD"),
+)
+
+
 def many_papers(count):
     return [
         prediction(f"p{n}", f"Method {n % 7} raises BLEU.", (f"Method {n % 7}", "BLEU"), tasks=[MT])
@@ -78,12 +102,17 @@ class Recorder(Progress):
 def _described(home, hierarchy):
     nodes = {("Task", name): {} for name in hierarchy.names}
     links = [(name, "SUBTASK_OF", parent) for name in hierarchy.names for parent in hierarchy.parents(name)]
+    nodes |= {("Method", name): {} for name in METHODS}
+    links += [(name, "KIND_OF", parent) for name in METHODS for parent in method_parents(name)]
     pairs = set()
     with open_store(home) as store:
         extractions = list(all_extractions(store))
     for extraction in extractions:
         paper = extraction.paper
         nodes["Paper", paper.id] = {"title": paper.title, "year": paper.year, "url": paper.url}
+        for task in extraction.tasks:
+            nodes["Task", task.name] = {}
+            links.append((paper.id, "ADDRESSES", task.name))
         for m in extraction.mechanisms:
             nodes["Operation", m.operation.text] = nodes["Effect", m.metric] = {}
             nodes["Mechanism", m.id] = {
@@ -93,7 +122,7 @@ def _described(home, hierarchy):
                 "evidence": evidence(paper.abstract, m),
                 **{
                     name: getattr(getattr(m, name), "text", None)
-                    for name in ("amount", "baseline", "dataset")
+                    for name in ("amount", "baseline", "dataset", "definition")
                 },
             }
             links += [
@@ -102,8 +131,19 @@ def _described(home, hierarchy):
                 (m.id, "EFFECT", m.metric),
                 (m.operation.text, m.direction.name, m.metric, paper.id, m.id),
             ]
+            for kind, label, names in [
+                ("USES", "Method", m.methods),
+                ("COMPARED_WITH", "Method", m.baselines),
+                ("ON_DATASET", "Dataset", m.datasets),
+            ]:
+                nodes |= {(label, name): {} for name in names}
+                links += [(m.id, kind, name) for name in names]
+            for name in m.methods:
+                if m.outcome == "better" and is_the_method(m.operation.text, name):
+                    links += [
+                        (name, "OUTPERFORMS", each, paper.id, m.id) for each in set(m.baselines) - {name}
+                    ]
             for task in extraction.tasks:
-                nodes["Task", task.name] = {}
                 links.append((m.id, "FOR_TASK", task.name))
                 pairs.add((task.name, "EVALUATED_BY", m.metric))
     return nodes, Counter([*links, *pairs])
@@ -121,6 +161,9 @@ class Graph:
     def value(self, query, **parameters):
         [[value]] = self.run(query, **parameters)
         return value
+
+    def plan(self, query):
+        return self._driver.execute_query(f"EXPLAIN {query}").summary.plan
 
     def dump(self):
         """Everything, with identities, to show that nothing was touched."""

@@ -5,6 +5,7 @@ from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from benchmarks.synthetic import build_store
+from kg.entities import method_descendants, method_names
 from kg.hierarchy import load_hierarchy
 from kg.neo4j.answer_query import answer_cypher, literal
 from kg.records import Direction, Outcome
@@ -25,6 +26,7 @@ def mechanisms_found(query):
 def claims(graph, home, monkeypatch):
     """A synced synthetic store with a collection, as (extraction, mechanism) pairs."""
     monkeypatch.setattr("kgctl.jobs.graph.load_hierarchy", load_hierarchy)
+    monkeypatch.setattr("kg.neo4j.elements.method_names", method_names)
     with open_store(build_store(home, 300)) as store:
         store.db.execute("INSERT INTO paper_collections SELECT id, 'even' FROM papers WHERE year % 2 = 0")
         extractions = list(all_extractions(store))
@@ -42,7 +44,10 @@ def test_literals_come_back_unchanged_and_are_safe_to_print(graph, texts):
 
 def test_cypher_and_the_store_agree_on_every_slot(claims):
     ids = [m.id for _, m in claims[::2]]
+    augmenting = {"Data Augmentation", *method_descendants("Data Augmentation")}
     slots = [
+        ("method", "Data Augmentation", lambda e, m: augmenting.intersection(m.methods)),
+        ("baseline", "BERT", lambda e, m: "BERT" in m.baselines),
         ("metrics", ["BLEU", "accuracy"], lambda e, m: m.metric in ("BLEU", "accuracy")),
         ("tasks", [MT, QA], lambda e, m: any(task.name in (MT, QA) for task in e.tasks)),
         ("mechanism_ids", ids, lambda e, m: m.id in ids),

@@ -7,7 +7,7 @@ import pytest
 from kg.neo4j.kit import favourites
 from kg.neo4j.schema import Label, Link
 from kgctl.jobs.graph import run_cypher, sync_neo4j
-from tests.kg.neo4j.graphs import MT, OPEN_QA, PAPERS, QA
+from tests.kg.neo4j.graphs import COMPARISONS, MT, OPEN_QA, PAPERS, PEFT, QA
 from tests.support import fill_store, kgctl
 
 DOCS = (Path(__file__).parents[3] / "docs" / "neo4j.md").read_text(encoding="utf-8")
@@ -29,8 +29,20 @@ ANSWERS = {
     "trend-by-year": [(2021, 1, [OPERATION])],
     "results-on-a-dataset": [(OPERATION, "BLEU", "positive", "2 points", "a Transformer", "WMT14")],
     "operations-across-tasks": [("pruning", 2, 3)],
-    "draw-a-paper": [(OPERATION,), (OPERATION,), (MT,), (MT,), ("BLEU",), ("latency",)],
+    "draw-a-paper": [
+        *[(OPERATION,), (MT,), ("Knowledge Distillation",)] * 2,
+        *[("BLEU",), ("latency",), ("Transformer",), ("WMT14",)],
+    ],
     "draw-subtasks": [(QA, OPEN_QA)],
+}
+COMPARISON_ANSWERS = {
+    "what-beat-a-method": [
+        ("LoRA", "F1", None, "BERT and RoBERTa", ["SQuAD"]),
+        ("low-rank adaptation", "F1", None, "BERT-base", ["SQuAD 2.0"]),
+    ],
+    "methods-across-tasks": [("LoRA", 2, [f"{MT} (2)", f"{QA} (2)"])],
+    "draw-wins-and-losses": [("BERT", "LoRA")] * 2,
+    "draw-kinds": [(PEFT, "LoRA"), ("LoRA", "QLoRA")],
 }
 
 
@@ -40,13 +52,27 @@ def names(path):
 
 @pytest.mark.parametrize("name", QUERIES)
 def test_each_favourite_gives_the_right_answer(graph, home, name):
-    sync_neo4j(home=fill_store(home, *PAPERS))
+    sync_neo4j(home=fill_store(home, *(PAPERS if name in ANSWERS else COMPARISONS)))
+    answer = (ANSWERS | COMPARISON_ANSWERS)[name]
     result = run_cypher(QUERIES[name])
     assert result.warnings == ()
     if result.columns == ("path",):
-        assert sorted(names(path) for [path] in result.rows) == sorted(ANSWERS[name])
+        assert sorted(names(path) for [path] in result.rows) == sorted(answer)
     else:
-        assert [row[: len(ANSWERS[name][0])] for row in result.rows] == ANSWERS[name]
+        assert [row[: len(answer[0])] for row in result.rows] == answer
+
+
+def operators(plan):
+    return [plan["operatorType"], *(name for child in plan.get("children", ()) for name in operators(child))]
+
+
+def test_the_favourites_about_methods_start_from_indexes(graph, home):
+    sync_neo4j(home=fill_store(home, *COMPARISONS))
+    graph.run("CALL db.awaitIndexes()")
+    graph.run("CALL db.prepareForReplanning()")
+    for name in COMPARISON_ANSWERS:
+        steps = " ".join(operators(graph.plan(QUERIES[name])))
+        assert "NodeIndexSeek" in steps and "Scan" not in steps, name
 
 
 def test_the_docs_show_every_favourite_as_shipped():

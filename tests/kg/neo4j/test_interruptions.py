@@ -1,3 +1,4 @@
+import shutil
 import signal
 import subprocess
 import sys
@@ -17,8 +18,8 @@ from kgctl.jobs import graph
 from tests.kg.neo4j.graphs import HIERARCHY
 
 write, written = sync.write_papers, []
-def write_then_die(tx, batch):
-    written.append(write(tx, batch))
+def write_then_die(tx, **papers):
+    written.append(write(tx, **papers))
     if len(written) == 2:
         os.kill(os.getpid(), signal.SIGKILL)
 
@@ -79,6 +80,20 @@ def test_an_interrupted_rebuild_is_finished_by_the_next_sync(graph, home, tmp_pa
         sync_neo4j(home=home, replace=True)
     assert "cut short" in sync_neo4j(home=home).rebuilt_because
     graph.assert_equals_store(home)
+
+
+def test_a_sync_cut_short_is_not_resumed_on_an_older_copy(graph, home, tmp_path):
+    """The copy has every revision that was written, but p0 was passed over for its later change."""
+    backup = shutil.copytree(home, tmp_path / "backup")
+    fill_store(home, many_papers(1)[0])
+
+    def interrupt():
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        sync_neo4j(home=home, progress=after_batches(interrupt))
+    assert "another copy" in sync_neo4j(home=backup).rebuilt_because
+    graph.assert_equals_store(backup)
 
 
 def test_changes_during_a_sync_wait_for_the_next(graph, home):

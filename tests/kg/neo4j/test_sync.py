@@ -7,7 +7,7 @@ import pytest
 from kg.hierarchy import Hierarchy, Task
 from kg.neo4j.records import GraphError
 from kgctl.jobs.graph import neo4j_status, sync_if_configured, sync_neo4j
-from tests.kg.neo4j.graphs import MT, OPEN_QA, PAPERS, QA, UMT, Recorder, remove
+from tests.kg.neo4j.graphs import COMPARISONS, MT, OPEN_QA, PAPERS, QA, UMT, Recorder, comparison, remove
 from tests.support import fill_store, kgctl, prediction
 
 
@@ -48,11 +48,15 @@ def test_random_histories_need_no_rebuild(graph, home, monkeypatch):
     operations, effects = ["pruning", "Pruning", "dropout"], ["BLEU", "WER", "speed"]
 
     def paper(number):
+        tasks = rng.sample([MT, UMT, QA, "Unlisted Task"], rng.randrange(3))
+        if rng.random() < 0.5:
+            methods = rng.choices(["LoRA", "BERT", "RoBERTa", "Gated LoRA"], k=2)
+            dataset, verb = rng.choice(["SQuAD", "GLUE and XSum"]), rng.choice(["improves", "retains"])
+            return comparison(f"p{number}", *methods, dataset, verb=verb, tasks=tasks)
         claims = [
             (rng.choice(operations), rng.choice(effects), rng.choice(["positive", "negative", "other"]))
             for _ in range(rng.randrange(4))
         ]
-        tasks = rng.sample([MT, UMT, QA, "Unlisted Task"], rng.randrange(3))
         return prediction(f"p{number}", " ".join(operations + effects), *claims, tasks=tasks)
 
     for _ in range(12):
@@ -136,25 +140,40 @@ def test_a_new_hierarchy_rewrites_no_paper(graph, home, synced, monkeypatch):
     assert "hierarchy" in neo4j_status(home=home).detail
     assert sync_neo4j(home=home).papers_written == 0
     graph.assert_equals_store(home, cyclic)
-    remove(home, "third")
+    remove(home, "third", "survey")
     assert sync_neo4j(home=home).rebuilt_because is None
     assert not graph.run("MATCH (t:Task) WHERE t.name IN $gone RETURN t", gone=[QA, OPEN_QA])
 
 
-def test_a_graph_in_another_layout_is_rebuilt(graph, home, synced):
-    graph.run("MATCH (marker:KgctlSync) SET marker.layout = 0")
-    assert "another version" in sync_neo4j(home=home).rebuilt_because
+def test_a_new_catalogue_rewrites_no_paper(graph, home, monkeypatch):
+    sync_neo4j(home=fill_store(home, COMPARISONS[2]))
+    monkeypatch.setattr("kg.neo4j.elements.method_names", tuple)
+    assert "catalogue" in neo4j_status(home=home).detail
+    report = sync_neo4j(home=home)
+    assert (report.papers_written, report.rebuilt_because) == (0, None)
+    assert graph.run("MATCH (n:Method) RETURN n.name ORDER BY n.name") == [["BERT"], ["LoRA"]]
+
+
+def test_only_a_gain_by_the_method_itself_outperforms(graph, home):
+    report = sync_neo4j(home=fill_store(home, *COMPARISONS))
     graph.assert_equals_store(home)
+    assert sorted(graph.run("MATCH (a)-[r:OUTPERFORMS]->(b) RETURN a.name, b.name, r.paper")) == [
+        ["LoRA", "BERT", "again"],
+        ["LoRA", "BERT", "itself"],
+        ["LoRA", "RoBERTa", "itself"],
+    ]
+    level = "MATCH ({id: 'level'})-[:REPORTS]->(m) RETURN m.outcome, m.definition"
+    assert graph.run(level) == [["preserved", "a tiny thing"]]
+    assert (report.methods, report.datasets) == (graph.value("MATCH (n:Method) RETURN count(n)"), 3)
 
 
-def test_a_graph_from_before_parsed_amounts_gets_them_at_its_next_sync(graph, home, synced):
-    graph.run("MATCH (marker:KgctlSync) SET marker.layout = 1")
-    graph.run("MATCH (m:Mechanism) REMOVE m.amount_value, m.amount_numbers, m.amount_unit, m.amount_kind")
-    sync_neo4j(home=home)
-    assert graph.run(
-        "MATCH (m:Mechanism {amount: '2 points', amount_value: 2.0, amount_numbers: [2.0],"
-        " amount_unit: 'points', amount_kind: 'change'}) WHERE m.amount_bound IS NULL RETURN m.id"
-    )
+def test_a_users_constraint_serves_as_our_index(graph, home):
+    graph.run("DROP INDEX kgctl_dataset_by_name IF EXISTS")
+    graph.run("CREATE CONSTRAINT mine FOR (n:Dataset) REQUIRE n.name IS UNIQUE")
+    try:
+        assert sync_neo4j(home=fill_store(home, *COMPARISONS)).datasets == 3
+    finally:
+        graph.run("DROP CONSTRAINT mine")
 
 
 @pytest.mark.parametrize(
@@ -163,6 +182,10 @@ def test_a_graph_from_before_parsed_amounts_gets_them_at_its_next_sync(graph, ho
         "MATCH (p:Paper {id: 'first'}) DETACH DELETE p",
         "MATCH ()-[r:NEGATIVE]->() DELETE r",
         "MATCH (t:Task), (e:Effect) MERGE (t)-[:EVALUATED_BY]->(e)",
+        "MATCH (d:Dataset) DETACH DELETE d",
+        "MATCH ()-[r:ADDRESSES]->() DELETE r",
+        "MATCH ()-[r:KIND_OF]->() DELETE r",
+        "MATCH (m:Method) MERGE (m)-[:OUTPERFORMS]->(m)",
     ],
 )
 def test_counts_reveal_damage_and_the_sync_mends_it(graph, home, synced, damage):
@@ -184,7 +207,9 @@ def test_users_nodes_may_share_our_labels_and_names(graph, home, rebuild):
         "CREATE (:Paper {id: 'first', mine: true})-[:REPORTS {mine: true}]->(:Mechanism {mine: true}),"
         " (:Paper {id: 'first', mine: true}), (:Operation {name: 'pruning', mine: true}),"
         " (:Task {name: $task, mine: true})-[:EVALUATED_BY {mine: true}]->"
-        "(:Effect {name: 'BLEU', mine: true})",
+        "(:Effect {name: 'BLEU', mine: true}),"
+        " (:Method {name: 'BERT', mine: true})-[:KIND_OF {mine: true}]->(:Method {mine: true}),"
+        " (:Dataset {name: 'WMT14', mine: true})",
         task=MT,
     )
     mine = graph.dump()

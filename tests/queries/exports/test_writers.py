@@ -80,7 +80,7 @@ def test_markdown_renders_text_as_text(home):
     tokens = MarkdownIt().enable("table").parse(export_text("markdown", home=home))
     inline = [child for token in tokens for child in token.children or ()]
     assert {child.type for child in inline} == {"text", "link_open", "link_close"}
-    assert sum(token.type == "td_open" for token in tokens) == 4 * 6
+    assert sum(token.type == "td_open" for token in tokens) == 4 * 9
     assert f"{ODD} (2021)" in [child.content for child in inline]
     links = {child.attrs["href"] for child in inline if child.type == "link_open"}
     assert links == {"https://example.org/a_%28b%29%20%7Bc%7D", "https://doi.org/10.1/%7Ba%7D_%25"}
@@ -128,7 +128,7 @@ def test_graphml_holds_the_graph(home):
         ("Back-translation → BLEU", "FOR_TASK", "Unsupervised Machine Translation"),
     }
     kinds = [kind for _, kind in graph.nodes(data="kind")]
-    assert [kinds.count(kind) for kind in ("Paper", "Mechanism", "Operation", "Effect")] == [3, 4, 2, 3]
+    assert [kinds.count(kind) for kind in ("Paper", "Mechanism", "Operation", "Effect")] == [4, 4, 2, 3]
     assert ODD in labels.values()
 
 
