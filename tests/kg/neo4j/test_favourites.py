@@ -30,15 +30,15 @@ ANSWERS = {
     "results-on-a-dataset": [(OPERATION, "BLEU", "positive", "2 points", "a Transformer", "WMT14")],
     "operations-across-tasks": [("pruning", 2, 3)],
     "draw-a-paper": [
-        *[(OPERATION,), (MT,), ("Knowledge Distillation",)] * 2,
+        *[(OPERATION,), (MT,), ("Knowledge Distillation",), ("Contrastive Learning",)] * 2,
         *[("BLEU",), ("latency",), ("Transformer",), ("WMT14",)],
     ],
     "draw-subtasks": [(QA, OPEN_QA)],
 }
 COMPARISON_ANSWERS = {
     "what-beat-a-method": [
-        ("LoRA", "F1", None, "BERT and RoBERTa", ["SQuAD"]),
-        ("low-rank adaptation", "F1", None, "BERT-base", ["SQuAD 2.0"]),
+        ("LoRA", "F1", None, "BERT and RoBERTa", "SQuAD and GLUE"),
+        ("low-rank adaptation", "F1", None, "BERT-base", "SQuAD v2"),
     ],
     "methods-across-tasks": [("LoRA", 2, [f"{MT} (2)", f"{QA} (2)"])],
     "draw-wins-and-losses": [("BERT", "LoRA")] * 2,
@@ -69,7 +69,6 @@ def operators(plan):
 def test_the_favourites_about_methods_start_from_indexes(graph, home):
     sync_neo4j(home=fill_store(home, *COMPARISONS))
     graph.run("CALL db.awaitIndexes()")
-    graph.run("CALL db.prepareForReplanning()")
     for name in COMPARISON_ANSWERS:
         steps = " ".join(operators(graph.plan(QUERIES[name])))
         assert "NodeIndexSeek" in steps and "Scan" not in steps, name

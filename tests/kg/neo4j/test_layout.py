@@ -4,6 +4,8 @@ import json
 import shutil
 from pathlib import Path
 
+import pytest
+
 from kg.neo4j.batch import Batch
 from kg.neo4j.elements import Vocabulary, paper_elements
 from kg.neo4j.schema import INDEXES, LAYOUT_VERSION, Link
@@ -14,7 +16,7 @@ from tests.promises.record import RELEASES
 from tests.support import span
 
 # When this test fails, raise LAYOUT_VERSION and add its digest. A released version's digest never changes.
-DIGESTS = {3: "DIGEST"}
+DIGESTS = {3: "7841747b5b0c8847"}
 # What release 0.1.0 wrote to Neo4j for its recorded home, with the tests' small hierarchy.
 RELEASED_GRAPH = Path(__file__).with_name("graph-0.1.0.json")
 
@@ -53,7 +55,9 @@ def test_the_layout_version_is_raised_with_the_layout(monkeypatch):
     assert text_hash(written) == DIGESTS.get(LAYOUT_VERSION)
 
 
-def restore_released_graph(graph):
+@pytest.fixture
+def released_graph(graph):
+    """With a user's constraint on a property that the upgrade wants to index."""
     for label, name in INDEXES:
         graph.run(f"DROP INDEX kgctl_{label.lower()}_by_{name} IF EXISTS")
     for name in ("kgctl_method", "kgctl_dataset"):
@@ -65,18 +69,20 @@ def restore_released_graph(graph):
         " CREATE (a)-[r:$(row[1])]->(b) SET r = row[3]",
         rows=released["relationships"],
     )
+    graph.run("CREATE CONSTRAINT mine FOR (n:Dataset) REQUIRE n.name IS UNIQUE")
+    yield
+    graph.run("DROP CONSTRAINT mine")
 
 
-def test_a_released_graph_is_upgraded_and_keeps_what_users_attached(graph, tmp_path):
+def test_a_released_graph_is_upgraded_and_keeps_what_users_attached(graph, released_graph, tmp_path):
     home = shutil.copytree(RELEASES / "0.1.0" / "home", tmp_path / "released")
-    restore_released_graph(graph)
     # Types and labels that the released layout left to users.
     graph.run(
         "MATCH (p:Paper {id: 'invented-01'})-[:REPORTS]->(m)-[:OPERATION]->(o), (t:Task {name: $task})"
         " WITH * LIMIT 1 SET p.stars = 5, m.checked = true"
         " CREATE (p)-[:ADDRESSES {mine: true}]->(t), (p)-[:USES {mine: true}]->(m),"
         " (m)-[:USES {mine: true}]->(:Method {name: 'BERT', mine: true})-[:KIND_OF {mine: true}]->(o),"
-        " (m)-[:ON_DATASET {mine: true}]->(:Dataset {name: 'TED', mine: true})",
+        " (m)-[:ON_DATASET {mine: true}]->(:Dataset {name: 'Our Corpus', mine: true})",
         task=MT,
     )
 

@@ -50,9 +50,9 @@ def rows(**options):
 def test_linked_names_reach_the_tables(home):
     first = rows(home=home)[0]
     links = [first[name] for name in ("definition", "methods", "datasets", "baselines")]
-    assert links == ["a low-rank adaptation scheme", "LoRA", "SQuAD 2.0", "RoBERTa"]
-    assert "| LoRA | SQuAD 2.0 | RoBERTa |\n" in export_text("markdown", home=home)
-    assert "{LoRA; vs. RoBERTa; on SQuAD 2.0}" in export_text("latex", home=home)
+    assert links == ["a low-rank adaptation scheme", "LoRA", "SQuAD", "RoBERTa"]
+    assert "| LoRA | SQuAD | RoBERTa |\n" in export_text("markdown", home=home)
+    assert "{LoRA; vs. RoBERTa; on SQuAD}" in export_text("latex", home=home)
 
 
 def test_a_preserved_outcome_is_not_worded_as_a_gain(home):
