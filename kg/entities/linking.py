@@ -48,8 +48,9 @@ _REPORTING = re.compile(
 )
 # In "A Framework for Contrastive Learning of ...", what follows "for" is the method.
 _FRAMEWORK_FOR = re.compile(
-    r"\b(?:Framework|Method|Approach|Strategy) for(?= \S+ (?:Learning|Training|Tuning|Augmentation"
-    r"|Distillation)\b)"
+    r"\b(?:Framework|Method|Approach|Strategy|Algorithm|Paradigm) (?:for|of|to)"
+    r"(?= (?:\S+ ){1,2}(?:Learning|Training|Tuning|Augmentation|Distillation|Pruning|Quantization|Decoding"
+    r"|Editing|Compression)\b)"
 )
 _BY_MEANS = re.compile(r" (?:via|with|using|through|by) ", re.IGNORECASE)
 _WORD = re.compile(r"[^\W_]{4,}")
