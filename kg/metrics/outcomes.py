@@ -176,8 +176,9 @@ def _by_rule(clause: Clause, claim: Claim, metric: Metric) -> Outcome:
 
 
 def read_outcome(abstract: str, claim: Claim, metric: Metric) -> Outcome:
-    """The stated outcome where there is one, unless it is a harm that the words contradict."""
-    if claim.stated_outcome not in (None, Outcome.WORSE):
+    """The stated outcome where there is one, unless it is a model's harm that the words contradict."""
+    is_certain = claim.confidence >= 1  # a label or a user's correction
+    if claim.stated_outcome and (is_certain or claim.stated_outcome is not Outcome.WORSE):
         return claim.stated_outcome
     clause = Clause.of(abstract, claim)
     if claim.stated_outcome is None:

@@ -102,3 +102,9 @@ def test_the_sentence_tells_which_speed(abstract, metric):
 def test_a_stated_outcome_stands_unless_it_is_a_contradicted_harm(abstract, stated, outcome):
     claimed = replace(claim(abstract, "X", "BLEU", "negative"), stated_outcome=Outcome(stated))
     assert read_effect(abstract, claimed)[1] == outcome
+
+
+def test_a_users_outcome_always_stands():
+    abstract = "X gives a 0.5 BLEU gain."
+    claimed = replace(claim(abstract, "X", "BLEU", confidence=1.0), stated_outcome=Outcome.WORSE)
+    assert read_effect(abstract, claimed)[1] == "worse"
