@@ -19,7 +19,7 @@ _NO_MEANS = re.compile(
 _PREPOSITIONS = _MEANS | {"for", "in", "of", "on", "to", "from", "at", "when", "and", ",", "."}
 # "Language models" are a subject, though "models" alone is filler.
 _TERMS_WITH_FILLER = re.compile(
-    r"(?:language|small|smaller|large|reward|multilingual|multimodal) models?"
+    r"(?:language|small|smaller|large|larger|bigger|reward|multilingual|multimodal) models?"
     r"|(?:several|multiple|many|unseen|new|downstream) tasks|word problems?|evaluation metrics?"
 )
 
@@ -106,7 +106,9 @@ class Sentence:
         word = self.free[at]
         if word == TAKEN or self.words[at].is_punctuation:
             return False
-        if self.is_bound(at) or _TERMS_WITH_FILLER.fullmatch(f"{self.plain[at - 1]} {word}"):
+        if self.is_bound(at) or any(
+            _TERMS_WITH_FILLER.fullmatch(self.text(range(first, first + 2))) for first in (at - 1, at)
+        ):
             return True
         return word not in FILLERS and not cue_of(word)
 

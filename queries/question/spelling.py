@@ -117,9 +117,8 @@ class Speller:
             return word  # a name such as "BioGPT"
         meant = self._meant(word.plain)
         may_be_a_name = not word.typed.islower() and len(word.plain) < _UNLIKE_A_NAME
-        if meant in (None, word.plain) or (may_be_a_name and meant not in _key_words()):
+        if meant is None or meant == word.plain or (may_be_a_name and meant not in _key_words()):
             return word
-        assert meant is not None
         return Word(meant, meant, word.hyphenated)
 
     def mended(self, words: list[Word]) -> list[Word]:

@@ -18,7 +18,10 @@ _PAIRS = (
         r"compare|comparing|comparison (?:of|between)|(?:differences?|choose|choosing) between",
         "and|with|to|against",
     ),
-    (r"should (?:i|we) (?:use|pick|choose|go with|try)|which (?:\w+ ){1,4},|better (?:,|to use)", "or"),
+    (
+        r"should (?:i|we) (?:use|pick|choose|go with|try)|which (?:\w+ ){1,4},|better (?:,|to(?: use)?)",
+        "or(?: to)?(?: use)?",
+    ),
     (r"is|are|does|do|did|can|will|would", _RELATION),
 )
 _CHOICE = r"which (?:one )?(?:is|works|performs|should|wins)"
@@ -55,7 +58,7 @@ def _pair(sentence: Sentence, lead: str, between: str, tasks: TaskNames) -> Fram
     for found in sentence.find_all(between):
         first = sentence.phrase_before(found.span().start)
         second = _second_side(sentence, found.span().stop, tasks)
-        is_led = not lead or first.start in lead_ends or (between == "or" and sentence.find(_CHOICE))
+        is_led = not lead or first.start in lead_ends or (between.startswith("or") and sentence.find(_CHOICE))
         if not (first and second and is_led) or sentence.is_bound(found.span().start):
             continue
         if sentence.is_a_metric(first) and sentence.is_a_metric(second):
@@ -71,7 +74,7 @@ def _pair(sentence: Sentence, lead: str, between: str, tasks: TaskNames) -> Fram
 
 
 def _rivals(sentence: Sentence, tasks: TaskNames) -> Frame | None:
-    pattern = rf"{_RELATION}|(?:alternatives?|successors?) to|replacements? for"
+    pattern = rf"{_RELATION}|(?:alternatives?|successors?) to|replacements? for|use instead of"
     asking = sentence.find(_ASKS_FOR_RIVALS)
     for found in sentence.find_all(pattern):
         span = _second_side(sentence, found.span().stop, tasks)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from kg.metrics import Metric, name_metric
 from kg.metrics.naming import find_metrics
-from queries.question.sentence import Sentence
+from queries.question.sentence import DETERMINERS, Sentence
 
 _HEDGE = (
     r"(?:(?:a|an|the|any|its|their|my|our|too|so|much|of|on|lot|big|large|major|real|really|overall|all|it|in"
@@ -36,7 +36,8 @@ _BEFORE_KEPT = (
     (r"without making (?:the |my |our )?\w+(?: less| more)?", False),
     (r"(?:while|whilst) (?:still |also )?(?:keeping|maintaining|retaining|preserving)", True),
     (
-        rf"(?:while|whilst|but|and|yet|that|must|,) (?:still |also |(?:i |we )?(?:need|want) to )?(?:{_KEEP})",
+        r"(?:while|whilst|but|and|yet|that|must|,) (?:still |also |(?:i |we )?(?:need|want) to )?"
+        rf"(?:{_KEEP})",
         False,
     ),
     (
@@ -54,11 +55,13 @@ _AROUND_KEPT = (
 _FIXED = (
     (r"without slowing(?: \w+)? down|without (?:a |any )?slowdown", "speed"),
     (
-        r"without making (?:the |my |our )?\w+ (?:bigger|larger)|without (?:a )?(?:bigger|larger) model",
+        r"without making (?:the |my |our )?\w+ (?:bigger|larger)"
+        r"|without (?:a )?(?:bigger|larger) model",
         "model size",
     ),
     (rf"without (?:any |much )?(?:loss|degradation)|{_NONE} degradation|losslessly", "performance"),
 )
+_SKIPPED = DETERMINERS | {"too", "so", "much", "of", "on", "in", "lot", "good", "model", "overall", "same"}
 _LONGEST_METRIC = 4  # words
 
 
@@ -77,11 +80,6 @@ def _metrics_from(sentence: Sentence, at: int, *, unlisted: bool) -> Iterator[tu
     yield span, name_metric(sentence.text(span))
     if sentence.free[span.stop] in ("and", "or", "nor"):
         yield from _metrics_from(sentence, span.stop + 1, unlisted=False)
-
-
-_SKIPPED = frozenset(
-    "a an the any its their my our too so much of on in lot good high model overall same".split()  # noqa: SIM905
-)
 
 
 def take_kept(sentence: Sentence) -> list[Metric]:

@@ -94,11 +94,20 @@ def _match(parts: tuple[_Part, ...], words: list[str], at: int) -> tuple[int, ..
     return _match(rest, words, at) if part.is_optional else None
 
 
+def _splits_a_word(sentence: Sentence, places: tuple[int, ...]) -> bool:
+    """The "few" of "few-shot examples" does not say that examples are few."""
+    return any(
+        sentence.words[second].hyphenated and (second in places) != (second - 1 in places)
+        for at in places
+        for second in (at, at + 1)
+    )
+
+
 def _find(sentence: Sentence) -> Iterator[Description]:
     words = [stem(word) for word in sentence.free]
     for at, word in enumerate(words):
         for parts, concept in _lexicon().by_first_stem.get(word, ()):
-            if places := _match(parts, words, at):
+            if (places := _match(parts, words, at)) and not _splits_a_word(sentence, places):
                 yield Description(concept, places)
 
 
@@ -116,4 +125,4 @@ def take_descriptions(sentence: Sentence) -> list[Description]:
                 if stem(sentence.plain[at]) in own:
                     sentence.take(range(at, at + 1))
         kept.append(found)
-    return sorted(kept, key=lambda each: each.places)
+    return sorted(kept, key=lambda each: each.places[0])

@@ -1,4 +1,4 @@
-"""The metrics that a question wants to move, and which way."""
+"""The metrics that a question wants to move."""
 
 import re
 from dataclasses import dataclass
@@ -6,15 +6,17 @@ from dataclasses import dataclass
 from kg.metrics import Aspect, Metric, name_metric
 from kg.metrics.cues import Cue, cue_of
 from kg.metrics.naming import find_metrics
-from kg.records import Direction, Outcome
+from queries.matching.effects import EffectNames
 from queries.question.sentence import DETERMINERS, TAKEN, Sentence
+from queries.question.steps.descriptions import Description, Meaning
 
 # Everyday words, which name a metric only where something is said to move it.
 _EVERYDAY = re.compile(
-    r"times?|loss|gap|risks?|size|effort|distance|similarity|errors?|mistakes?|map|em|ap|quick(?:ly)?|fair|safe"
-    r"|compute|energy|epochs?|tokens?|param(?:eter)?s?|real time|complexity|smaller|hits?|coverage|relevance|precision at"
+    r"times?|loss|gap|risks?|size|effort|distance|similarity|errors?|mistakes?|map|em|ap|quick(?:ly)?|fair"
+    r"|safe|compute|energy|epochs?|tokens?|param(?:eter)?s?|real time|complexity|hits?|coverage|relevance"
     r"|(?:training|labeled|annotated) \w+(?<!time)(?<!cost)(?<!speed)|(?:human|manual) \w+"
 )
+_VAGUE = {"performance", "quality", "trade-off", "gap", "risk", "loss"}
 _ADJECTIVES = re.compile(r"fast|efficient|robust|slow|cheap|lightweight|compact|interpretable|explainable")
 # In "detect hallucinations" and "bias evaluation", the metric is what is studied.
 _STUDIES = re.compile(r"detect|measur|evaluat|identif|classif|estimat|predict|quantif|benchmark|filter")
@@ -24,10 +26,6 @@ _SELF_MOVING = re.compile(
 _DEGREE = {"too", "so", "very", "painfully", "really", "extremely", "not", "double"}
 _BETWEEN = DETERMINERS | {"of", "up", "down", "model", "overall", "number", "amount", "on", "both", "as"}
 _REACH = 5  # words between a verb and its metric
-_COMPLAINT = (
-    r"my|our|too|fix|why|stop|avoid\w*|prevent\w*|mitigat\w+|recover\w*|after|keeps?|problem|less slow\w*"
-)
-_ASKS_HOW = r"how|ways?|make|methods|techniques|tricks|tips|too|need|want|fix\w*|help|less|get|ideas"
 _STAGES = {
     "inference": r"inference|decoding|serving|serve",
     "training": r"train|training(?! data| set| free| examples)|pretraining",
@@ -77,11 +75,15 @@ def _is_an_effect(sentence: Sentence, span: range, metric: Metric, cue: Cue | No
         return False  # "memory networks"
     if metric.aspect is Aspect.PROPERTY:
         neighbours = [
-            sentence.plain[span.start - 1],
+            *sentence.plain[sentence.phrase_before(span.start).start : span.start],
             *sentence.plain[span.stop : sentence.phrase_from(span.stop).stop],
         ]
         if any(map(_STUDIES.match, neighbours)) and not _ADJECTIVES.fullmatch(text):
             return False
+    if sentence.plain[span.start - 1] == "from" or (
+        sentence.words[span.stop].hyphenated and metric.aspect is not Aspect.SCORE
+    ):
+        return False  # "memory-limited", "answers from memory"
     if text == "smaller":  # "make it smaller", but not "help smaller models reason"
         return sentence.plain[span.stop] != "models"
     if _EVERYDAY.fullmatch(text):
@@ -107,7 +109,10 @@ def take_effects(sentence: Sentence) -> list[Effect]:
         cue = _cue(sentence, span)
         if effects and sentence.text(range(last_stop, span.start)) in ("and", "or", ",", ", and"):
             cue = cue or effects[-1].cue
-        if not _is_an_effect(sentence, span, metric, cue):
+        is_an_object = sentence.text(range(last_stop, span.start)) == "of"  # "the cost of human evaluation"
+        if (is_an_object and effects and effects[-1].metric.name not in _VAGUE) or not _is_an_effect(
+            sentence, span, metric, cue
+        ):
             continue
         if mention.entry.keeps_modifiers and sentence.text(span) not in ("cheap", "cheaper", "expensive"):
             start = max(sentence.phrase_before(span.start).start, span.start - 2)
@@ -120,32 +125,35 @@ def take_effects(sentence: Sentence) -> list[Effect]:
     return effects
 
 
-def by_importance(effects: list[Effect]) -> list[Effect]:
-    """One of each metric. Bare "performance" counts only where nothing else is named."""
-    named = [each for each in effects if each.metric.name not in ("performance", "quality")] or effects[:1]
-    named.sort(key=lambda each: (each.cue is None, each.metric.aspect is Aspect.GENERIC, each.start))
-    return list({each.metric.name: each for each in reversed(named)}.values())[::-1] if named else []
+def by_importance(named: list[Effect], descriptions: list[Description]) -> list[Effect]:
+    """One of each metric. A vague one counts only where nothing else is asked for."""
+    effects = named + [
+        Effect(name_metric(each.concept.name), each.places[0], Cue.RELIEF)
+        for each in descriptions
+        if each.concept.meaning is Meaning.EFFECT
+    ]
+    effects = [each for each in effects if each.metric.name not in _VAGUE] or effects[:1]
+    effects.sort(key=lambda each: (each.cue is None, each.metric.aspect is Aspect.GENERIC, each.start))
+    first: dict[str, Effect] = {}
+    for each in effects:
+        first.setdefault(each.metric.name, each)
+    return list(first.values())
 
 
-def general_cue(sentence: Sentence) -> Cue | None:
-    """Which way a question wants things to go, where no word is attached to a metric."""
-    cues = (sentence.cue_at(at) for at in range(len(sentence.free)) if not (at and sentence.is_a_means(at)))
-    return next(filter(None, cues), Cue.GOOD if sentence.find(_ASKS_HOW) else None)
+def fault_to_avoid(kept: list[Metric]) -> list[Effect]:
+    """With no other effect, "summaries without hallucinations" asks for fewer of them."""
+    faults = (each for each in kept if each.aspect is Aspect.PROPERTY and each.higher_is_better is False)
+    return [Effect(each, 0, Cue.RELIEF) for each in faults][:1]
 
 
-def aim(
-    sentence: Sentence, cue: Cue | None, metric: Metric | None
-) -> tuple[Outcome | None, Direction | None]:
-    """The outcome that a question asks for, and the way that its effect then moves."""
-    if cue is None:
-        return None, None
-    higher_is_better = metric.higher_is_better if metric else True
-    if cue in (Cue.UP, Cue.DOWN) and (metric is None or higher_is_better is None):
-        return None if metric else Outcome.BETTER, Direction.POSITIVE if cue is Cue.UP else Direction.NEGATIVE
-    if higher_is_better is None:
-        higher_is_better = cue is not Cue.RELIEF
-    is_worse = cue in (Cue.BAD, Cue.DOWN if higher_is_better else Cue.UP)
-    # Whoever says "my accuracy drops" wants it back.
-    if is_worse and not sentence.find(_COMPLAINT):
-        return Outcome.WORSE, Direction.NEGATIVE if higher_is_better else Direction.POSITIVE
-    return Outcome.BETTER, Direction.POSITIVE if higher_is_better else Direction.NEGATIVE
+def take_unlisted_effect(sentence: Sentence, effects: EffectNames) -> list[Effect]:
+    """The object of "improve" or "reduce", if the graph's claims use it as an effect."""
+    objects = (sentence.phrase_from(at + 1) for at in range(len(sentence.free)) if sentence.cue_at(at))
+    span = next(filter(None, objects), None)
+    if span is None or sentence.free[span.stop] == TAKEN or sentence.methods_in(span):
+        return []
+    metric, cue = name_metric(sentence.typed(span)), _cue_before(sentence, span.start)
+    if metric.is_known or not effects.is_an_effect(metric):
+        return []
+    sentence.take(span)
+    return [Effect(metric, span.start, cue)]

@@ -18,7 +18,8 @@ _REFUSALS = (
     rf"not (?:use|using|need|require|involve|involving|rely on|based on){_USING}",
 )
 _EXCEPTIONS = (
-    rf"(?:other than|except(?: for)?|excluding|apart from|aside from|besides|instead of|rather than){_USING}"
+    r"(?:other than|except(?: for)?|excluding|apart from|aside from|besides|(?<!use )instead of"
+    rf"|rather than){_USING}"
 )
 _RESOURCE = re.compile(
     r"\b(?:data|labels?|annotations?|supervision|corpus|corpora|gpus?|(?:re ?)?train(?:ing)?|weights)\b"

@@ -24,7 +24,7 @@ _DOWNSIDES = (
 _NOT_AN_OPERATION = r"(?:i|we|you|one|it|this|that|there|people|be|my|our|any\w+|some\w+|to|not)\b"
 _OPERATION = rf"(?!{_NOT_AN_OPERATION})(?P<operation>[^\s,._]+(?: [^\s,._]+|\.[0-9]\S*){{0,6}}?)"
 _ADVERBS = r"(?: (?:ever|really|actually|always|sometimes|still|even|also|\w+ly))*"
-_END = r"(?= (?:on|for|in|to|when|with|and|[,._]) ?(?!\S)| (?:on|for|in|to|when|with|and|[,._]) )"
+_END = r"(?= (?:on|for|in|to|when|with|and|[,._])(?!\S))"
 _AUXILIARY = r"(?:does|do|did|can|could|will|would|might)"
 _CLAUSE = r"(?:(?<=[.,_] )|(?<=and )|(?<=but )|(?<=so ))"
 _ASKS = rf"{_CLAUSE}(?:(?:what|where|when|why|how(?: much| well)?) )?{_AUXILIARY}"
@@ -44,7 +44,8 @@ _FRAMES = (
     ),
     (rf"{_NOUN_LEAD}(?:{_DOWNSIDES}) (?:of|to|with) {_OPERATION}{_END}", _HARMS),
     (
-        rf"what (?:(?:can )?go(?:es)? wrong|is the catch|do (?:i|we|you) lose) (?:with|by) {_OPERATION}{_END}",
+        rf"what (?:(?:can )?go(?:es)? wrong|is the catch|do (?:i|we|you) lose) "
+        rf"(?:with|by) {_OPERATION}{_END}",
         _HARMS,
     ),
     (rf"(?<=^\. ){_OPERATION} (?:downsides|drawbacks|pitfalls|side effects)", _HARMS),
@@ -63,13 +64,21 @@ _FRAMES = (
 )
 _SURVEY = (
     r"what (?:has |have )?(?:changed|happened)|what (?:is )?new|(?<=^\. )(?:research |recent )?trends"
-    r"|trends (?:in|for|of)|(?:survey|overview|landscape|history|evolution|taxonomy) (?:of|on)(?= \w)(?<!dialogue history of)"
+    r"|trends (?:in|for|of)|(?:survey|overview|landscape|(?<!dialogue )history|evolution|taxonomy) (?:of|on)"
     r"|(?<=^\. )survey(?! (?:responses|data|questions))|literature review (?:of|on)"
     r"|(?:recent|latest) (?:advances|progress|developments|trends)|state of (?:the field|research)"
     r"|(?:main|major|different|common) (?:ways|approaches|methods|techniques|families|directions)"
     r"|(?:kinds|families|types) of (?:methods|approaches|techniques)"
 )
-_EVOLVED = r"how (?:has|have|did) (?:\S+ ){1,7}(?P<verb>(?:evolved?|changed?|developed|progressed)(?: over (?:the )?\w+)?)"
+_EVOLVED = (
+    r"how (?:has|have) (?:\S+ ){1,7}"
+    r"(?P<verb>(?:evolved|changed|developed|progressed)(?: over (?:the )?\w+)?)"
+)
+_SMALL_TALK = (
+    r"(?:quick|dumb|silly|stupid|basic|beginner|newbie) question|(?:most|all|half|some) (?:of )?the time"
+    r"|at the (?:moment|same time)|in (?:advance|practice|general|particular|short)|for (?:example|instance)"
+    r"|i am new to|(?:phd|grad|graduate|masters?) student|state of the art|best practices?|long story short"
+)
 _SUBORDINATE = {"how", "that", "which", "what", "if", "when", "i", "we", "is", "are"}
 
 
@@ -81,9 +90,8 @@ def _operation(sentence: Sentence, span: range) -> range | None:
     while sentence.is_bound(stop - 1) and sentence.is_bound(stop):  # "in" was part of a name
         stop += 1
     # In "does dropout in NMT help", the task is not part of the operation.
-    stop = next(
-        (at for at in span[1:] if sentence.plain[at] in ("in", "for") and not sentence.is_bound(at)), stop
-    )
+    ends = (at for at in span[1:] if sentence.plain[at] in ("in", "for") and not sentence.is_bound(at))
+    stop = next((at for at in ends if sentence.methods_in(range(span.start, at))), stop)
     telling = [
         at for at in range(span.start, stop) if sentence.is_bound(at) or sentence.plain[at] not in FILLERS
     ]
@@ -99,6 +107,11 @@ def _is_a_subject(sentence: Sentence, span: range) -> bool:
     return bool(names) and all(
         method_kind(name) is MethodKind.MODEL and is_broad_method(name) for name in names
     )
+
+
+def drop_small_talk(sentence: Sentence) -> None:
+    for found in sentence.find_all(_SMALL_TALK):
+        sentence.drop(found.span())
 
 
 def take_frame(sentence: Sentence) -> Frame | None:

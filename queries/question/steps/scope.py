@@ -22,7 +22,8 @@ _PERIODS = (
     (rf"(?:between |from |in )?{_FIRST} (?:(?:and|to|through|until|or|vs|versus) )?{_LAST}", 0),
     (rf"(?:since|starting(?: in| from)?|not? (?:older|earlier) than|not before) {_FIRST}", 0),
     (
-        rf"(?:from |in )?{_FIRST} (?:onwards?|on(?= [.,])|(?:or|and) (?:later|newer|after|more)|to (?:now|today))",
+        rf"(?:from |in )?{_FIRST} (?:onwards?|on(?= [.,])"
+        r"|(?:or|and) (?:later|newer|after|more)|to (?:now|today))",
         0,
     ),
     (rf"(?:up to|until|through|no later than) {_LAST}", 0),

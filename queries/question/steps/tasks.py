@@ -9,7 +9,7 @@ from kg.metrics.naming import find_metrics
 from kg.text.terms import STOP_WORDS
 from queries.matching.tasks import TaskNames
 from queries.question.sentence import TAKEN, Sentence
-from queries.question.words import FILLERS
+from queries.question.steps.descriptions import Description, Meaning
 
 _LONGEST_TASK = 7  # words
 _PURPOSE = {"for", "in", "of", "on"}
@@ -19,7 +19,8 @@ _BARE_TASKS = {"Classification", "Clustering", "Regression", "Retrieval", "Recon
 # People call any assistant a chatbot, while the papers filed under it are about small talk.
 _PRODUCTS = {"Chatbot", "voice assistant"}
 _TOOLS = {"classifier", "classifiers"}  # of any task
-_FEW_PHRASES = 3
+_ACTIVITIES = {"parsing", "tagging", "captioning", "recommendation", "stance", "emotion", "simplification"}
+_FEW_PHRASES = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +46,11 @@ def _is_an_effect_or_setting(sentence: Sentence, span: range, tasks: TaskNames) 
 
 
 def _task_named(sentence: Sentence, span: range, tasks: TaskNames) -> str | None:
-    if not sentence.is_content(span[-1]) and sentence.plain[span[-1]] not in ("models", "systems", "problems"):
+    if not sentence.is_content(span[-1]) and sentence.plain[span[-1]] not in (
+        "models",
+        "systems",
+        "problems",
+    ):
         return None
     name = tasks.exactly(sentence.text(span))
     if name is None or sentence.text(span) in _TOOLS or _is_an_effect_or_setting(sentence, span, tasks):
@@ -80,14 +85,12 @@ def _is_a_technique(text: str) -> bool:
 
 def take_means(sentence: Sentence) -> str | None:
     """The technique in "improve NER with distillation" or "data augmentation for NER"."""
-    for place, span in enumerate(sentence.phrases()):
+    for span in sentence.phrases():
         name = method_named(sentence.typed(span)) if sentence.methods_in(span) else None
         if name is None or method_kind(name) is not MethodKind.TECHNIQUE:
             continue
-        opens = not place and all(
-            word == "." or word in FILLERS or word == TAKEN for word in sentence.free[: span.start]
-        )
-        is_applied = sentence.free[span.stop] in ("for", "to") and sentence.plain[span.start - 1] != "make"
+        opens = all(word in (".", TAKEN, "on", "about") for word in sentence.free[: span.start])
+        is_applied = sentence.free[span.stop] in ("for", "to")
         if sentence.is_a_means(span.start) or (opens and is_applied and not is_broad_method(name)):
             return sentence.take(span)
     return None
@@ -124,12 +127,28 @@ def take_task(sentence: Sentence, tasks: TaskNames) -> TaskMention | None:
     return best
 
 
+def take_described_task(sentence: Sentence, descriptions: list[Description], tasks: TaskNames) -> str | None:
+    for each in descriptions:
+        spans = [range(at, at + 1) for at in each.places]
+        name = each.concept.name
+        if (
+            each.concept.meaning is Meaning.TASK
+            and all(map(sentence.is_free, spans))
+            and tasks.has_papers(name)
+        ):
+            for span in spans:
+                sentence.take(span)
+            return name
+    return None
+
+
 def take_loose_task(sentence: Sentence, tasks: TaskNames) -> tuple[str | None, tuple[str, ...]]:
-    """The tasks that a word such as "parsing" stands for. A long question has too many words that might."""
+    """The tasks that a phrase such as "parsing" stands for. A long question has too many that might."""
     phrases = sentence.phrases()
     for span in reversed(phrases) if len(phrases) <= _FEW_PHRASES else ():
         text = sentence.typed(span)
-        if text not in _TOOLS and (names := tasks.like(text)) and not _PRODUCTS.intersection(names):
+        may_be_a_task = len(span) > 1 or sentence.text(span) in _ACTIVITIES
+        if may_be_a_task and (names := tasks.like(text)) and not _PRODUCTS.intersection(names):
             sentence.take(span)
             return names[0] if len(names) == 1 else text, names
     return None, ()

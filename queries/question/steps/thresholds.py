@@ -11,7 +11,10 @@ _AMOUNT = (
     rf"{_NUMBER} ?(?P<unit>x|times|fold|percent(?: points?)?|(?:percentage )?points?|pp|(?= (?:{_SCORES})\b))"
 )
 _BOUND = r"(?:at least|more than|greater than|no less than|over|above|upwards of|(?:a )?minimum of)(?: an?)?"
-_CHANGE = r"(?:\w+ )?(?:\w{3,}er|less|more|as|speed ?ups?|compression|reductions?|improvements?|gains?|savings?|boost)\b"
+_CHANGE = (
+    r"(?:\w+ )?(?:\w{3,}er|less|more|as|speed ?ups?|compression|reductions?|improvements?|gains?|savings?"
+    r"|boost)\b"
+)
 _AMOUNTS = (
     rf"(?P<by>by|of) (?:{_BOUND} ){_AMOUNT}",
     rf"(?P<by>by) {_AMOUNT}(?: or (?:more|better))?",
