@@ -53,7 +53,11 @@ class Sentence:
         self.free = [*self.plain]  # with TAKEN for each word that a step has taken
         self.methods = dict(self._find_methods())
         self.ignored: list[str] = []
-        self._in_a_name = {at for span in self.methods if len(span) > 1 for at in span}
+        self._bound = {at for span in self.methods if len(span) > 1 for at in span}
+        for at, word in enumerate(self.words):
+            if word.hyphenated or _TERMS_WITH_FILLER.fullmatch(f"{self.plain[at - 1]} {word.plain}"):
+                self._bound |= {at - 1, at}
+        self._bound -= {at for at, word in enumerate(self.words) if word.is_punctuation}
         self._searched: dict[int, Word | None] = {}  # what stands for a taken word in the search text
 
     def _find_methods(self) -> Iterator[tuple[range, str]]:
@@ -97,7 +101,7 @@ class Sentence:
 
     def is_bound(self, at: int) -> bool:
         """Whether a word is part of a longer name, such as "out-of-domain" or "mixture of experts"."""
-        return at in self._in_a_name or any(word.hyphenated for word in self.words[at : at + 2])
+        return at in self._bound
 
     def cue_at(self, at: int) -> Cue | None:
         return None if self.is_bound(at) else cue_of(self.free[at])
@@ -106,11 +110,7 @@ class Sentence:
         word = self.free[at]
         if word == TAKEN or self.words[at].is_punctuation:
             return False
-        if self.is_bound(at) or any(
-            _TERMS_WITH_FILLER.fullmatch(self.text(range(first, first + 2))) for first in (at - 1, at)
-        ):
-            return True
-        return word not in FILLERS and not cue_of(word)
+        return self.is_bound(at) or (word not in FILLERS and not cue_of(word))
 
     def phrase_from(self, at: int) -> range:
         """The run of content words that starts here, after any determiner."""

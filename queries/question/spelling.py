@@ -104,10 +104,17 @@ class Speller:
             return None
         if is_cut:
             return key_word
-        meant = _nearest(word, self._vocabulary, 2 if len(word) >= _TWO_EDITS and not papers else 1)
+        meant = _nearest(word, self._vocabulary, 1)
+        if meant is None and len(word) >= _TWO_EDITS and not papers:
+            # Two typos mostly include a dropped letter, unlike "entrainment" beside "entailment".
+            meant = _nearest(word, self._vocabulary, 2)
+            meant = meant if meant and len(meant) > len(word) else None
         if meant is None or (stems(meant) == stems(word) and len(meant) < len(word)):
             return None
-        return meant if not papers or _fills_a_slot(meant) else None
+        if meant in _key_words() or _fills_a_slot(meant):
+            return meant
+        is_a_swap = sorted(meant) == sorted(word)
+        return meant if not papers and (is_a_swap or len(word) >= _UNLIKE_A_NAME) else None
 
     def _mend(self, words: list[Word], at: int) -> Word:
         word = words[at]

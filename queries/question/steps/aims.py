@@ -32,7 +32,7 @@ def _aim(
         higher_is_better = cue is not Cue.RELIEF
     is_worse = cue in (Cue.BAD, Cue.DOWN if higher_is_better else Cue.UP)
     # Whoever says "my accuracy drops" wants it back.
-    if is_worse and not sentence.find(_COMPLAINT):
+    if is_worse and not sentence.find(_COMPLAINT) and (metric or sentence.find("what|which")):
         return Outcome.WORSE, Direction.NEGATIVE if higher_is_better else Direction.POSITIVE
     return Outcome.BETTER, Direction.POSITIVE if higher_is_better else Direction.NEGATIVE
 

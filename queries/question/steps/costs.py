@@ -50,7 +50,8 @@ _BEFORE_KEPT = (
 _AROUND_KEPT = (
     rf"{_NONE} {_HEDGE}(?P<metric>(?:\w+ )??\w+) {_LOSS}",
     r"(?:as long as|provided|while|but) (?:the )?(?P<metric>(?:\w+ )??\w+) "
-    r"(?:(?:must |should |has to )?(?:stays?|remains?|holds?)(?: the same| high)?|(?:does|must|should) not \w+)",
+    r"(?:(?:must |should |has to )?(?:stays?|remains?|holds?)(?: the same"
+    r"| high)?|(?:does|must|should) not \w+)",
 )
 _FIXED = (
     (r"without slowing(?: \w+)? down|without (?:a |any )?slowdown", "speed"),

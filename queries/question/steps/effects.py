@@ -25,6 +25,7 @@ _SELF_MOVING = re.compile(
 )
 _DEGREE = {"too", "so", "very", "painfully", "really", "extremely", "not", "double"}
 _BETWEEN = DETERMINERS | {"of", "up", "down", "model", "overall", "number", "amount", "on", "both", "as"}
+_DESCRIBING = {"stronger", "larger", "bigger", "longer", "shorter", "best"}  # "stronger teachers"
 _REACH = 5  # words between a verb and its metric
 _STAGES = {
     "inference": r"inference|decoding|serving|serve",
@@ -115,7 +116,8 @@ def take_effects(sentence: Sentence) -> list[Effect]:
         ):
             continue
         if mention.entry.keeps_modifiers and sentence.text(span) not in ("cheap", "cheaper", "expensive"):
-            start = max(sentence.phrase_before(span.start).start, span.start - 2)
+            is_hyphenated = sentence.words[span.start - 1].hyphenated
+            start = max(sentence.phrase_before(span.start).start, span.start - 1 - is_hyphenated)
             if start < span.start and not sentence.methods_in(range(start, span.start)):
                 span = range(start, span.stop)
                 metric = name_metric(sentence.text(span))
@@ -148,7 +150,11 @@ def fault_to_avoid(kept: list[Metric]) -> list[Effect]:
 
 def take_unlisted_effect(sentence: Sentence, effects: EffectNames) -> list[Effect]:
     """The object of "improve" or "reduce", if the graph's claims use it as an effect."""
-    objects = (sentence.phrase_from(at + 1) for at in range(len(sentence.free)) if sentence.cue_at(at))
+    objects = (
+        sentence.phrase_from(at + 1)
+        for at, word in enumerate(sentence.free)
+        if sentence.cue_at(at) and word not in _DESCRIBING
+    )
     span = next(filter(None, objects), None)
     if span is None or sentence.free[span.stop] == TAKEN or sentence.methods_in(span):
         return []

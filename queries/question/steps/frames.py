@@ -1,12 +1,12 @@
 """Questions that name an operation and ask what it does, and questions that ask for a survey."""
 
-from kg.entities import MethodKind, is_broad_method, method_kind
+from kg.entities import MethodKind, is_broad_method, method_kind, method_named
 from kg.records import Outcome
 from queries.question.records import Frame, Intent
-from queries.question.sentence import Sentence
+from queries.question.sentence import TAKEN, Sentence
 from queries.question.words import FILLERS
 
-_GOOD = "improve|help|boost|benefit|enhance|pay off"
+_GOOD = "improve|help|boost|benefit(?! from)|enhance|pay off"
 _BAD = (
     r"hurt|harm|degrade|worsen|damage|impair|backfire|fail|break|not (?:help|work)|go wrong"
     r"|make (?:\w+ ){1,2}worse|come at (?:a|the) (?:cost|expense|price)|cause (?:problems|harm)|cost(?= [.,])"
@@ -109,6 +109,11 @@ def _is_a_subject(sentence: Sentence, span: range) -> bool:
     )
 
 
+def _has_a_verb(sentence: Sentence, span: range) -> bool:
+    """Where an earlier step took the next words, only a known method can be told from a whole clause."""
+    return sentence.free[span.stop] != TAKEN or method_named(sentence.typed(span)) is not None
+
+
 def drop_small_talk(sentence: Sentence) -> None:
     for found in sentence.find_all(_SMALL_TALK):
         sentence.drop(found.span())
@@ -124,7 +129,8 @@ def take_frame(sentence: Sentence) -> Frame | None:
     for pattern, (intent, outcome) in _FRAMES:
         for found in sentence.find_all(pattern):
             named = found.span("operation")
-            if (span := _operation(sentence, named)) and not _is_a_subject(sentence, span):
+            span = _operation(sentence, named)
+            if span and not _is_a_subject(sentence, span) and _has_a_verb(sentence, span):
                 sentence.drop(at for at in found.span() if at not in named)
                 return Frame(intent, sentence.take(span), outcome)
     return None

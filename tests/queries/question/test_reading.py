@@ -203,6 +203,8 @@ def test_the_aim(read, question, outcome, movement):
         ("improve blue whale detection", {}),
         ("rogue agents", {}),
         ("spead and fluence", {}),
+        ("mbti entrainment", {}),
+        ("halucinaton", {"halucinaton": "hallucination"}),
         ("my model waffles and rambles", {}),
     ],
 )
