@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from kg.records import Paper
 
 ANTHOLOGY = "anthology"
+PDF = "pdf"
 SEMANTIC_SCHOLAR = "semantic-scholar"
 SEMANTIC_SCHOLAR_CREDIT = "Includes data from Semantic Scholar (https://www.semanticscholar.org)."
 

@@ -1,5 +1,8 @@
-"""People's own libraries: files, folders and stdin, in whatever format their content shows."""
+"""People's own libraries: `reading` walks paths, `detection` picks a reader from `formats`, and `records`
+makes papers of the fields that it finds, with the help of `cleaning`."""
 
-from ingest.files.reading import read_files, read_lines
+from ingest.files.cleaning.markup import clean_text
+from ingest.files.reading import read_files
+from kg.files.reading import read_lines
 
-__all__ = ["read_files", "read_lines"]
+__all__ = ["clean_text", "read_files", "read_lines"]

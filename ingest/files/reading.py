@@ -1,19 +1,16 @@
 """Files, folders and stdin, in the order given."""
 
-import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
 from itertools import chain
 from pathlib import Path
-from typing import IO
 
-from ingest.files.formats import LIBRARY_SUFFIXES, read_stream, suffix_of
-from ingest.files.papers import storable
-from ingest.files.streams import Text, unpacked
+from ingest.files.detection import is_library_file, read_content
+from ingest.files.records.papers import Remark, storable
 from kg.errors import InputError
+from kg.files.reading import STDIN, open_bytes
+from kg.progress import SILENT, Progress
 from kg.records import Paper, Skipped
 
-STDIN = "-"
 OTHER_FILE = "not a library file"
 UNREADABLE_FILE = "unreadable file"
 
@@ -26,22 +23,16 @@ def _place(path: str | Path) -> Path | None:
     return place
 
 
-@contextmanager
-def _opened(path: Path | None) -> Iterator[tuple[IO[bytes], str]]:
-    name = storable(str(path or "stdin"))
-    try:
-        with path.open("rb") if path else nullcontext(sys.stdin.buffer) as stream:
-            yield stream, name
-    except OSError as error:
-        raise InputError(f"Can't read {name}: {error.strerror or error}.") from error
+def _read_file(path: Path | None, progress: Progress) -> Iterator[Paper | Skipped]:
+    with open_bytes(path or STDIN) as (content, name):
+        for entry in read_content(content, name):
+            if isinstance(entry, Remark):
+                progress.warn(entry.message)
+            else:
+                yield entry
 
 
-def _read_file(path: Path | None) -> Iterator[Paper | Skipped]:
-    with _opened(path) as (stream, name):
-        yield from read_stream(stream, name)
-
-
-def _read_folder(folder: Path) -> Iterator[Paper | Skipped]:
+def _read_folder(folder: Path, progress: Progress) -> Iterator[Paper | Skipped]:
     """One bad file is reported, and the rest load. Links to folders aren't followed, as they may loop."""
     try:
         paths = sorted(folder.iterdir())
@@ -52,29 +43,23 @@ def _read_folder(folder: Path) -> Iterator[Paper | Skipped]:
         if path.name.startswith((".", "~$")):  # hidden files, and Excel's locks
             continue
         if path.is_dir() and not path.is_symlink():
-            yield from _read_folder(path)
-        elif path.is_file() and (suffix_of(path.name) in LIBRARY_SUFFIXES or path.suffix == ".gz"):
+            yield from _read_folder(path, progress)
+        elif path.is_file() and is_library_file(path.name):
             try:
-                yield from _read_file(path)
+                yield from _read_file(path, progress)
             except InputError as error:
                 yield Skipped(UNREADABLE_FILE, error.cause)
         else:
             yield Skipped(OTHER_FILE, storable(str(path)))
 
 
-def read_files(paths: Sequence[str | Path]) -> Iterator[Paper | Skipped]:
+def read_files(paths: Sequence[str | Path], progress: Progress = SILENT) -> Iterator[Paper | Skipped]:
     """Every record, as a paper or with the reason for skipping it. "-" is stdin.
 
     A missing path raises InputError at once; a named file that can't be read at all, when its turn comes.
     """
     places = [_place(path) for path in paths]
     return chain.from_iterable(
-        _read_folder(place) if place and place.is_dir() else _read_file(place) for place in places
+        _read_folder(place, progress) if place and place.is_dir() else _read_file(place, progress)
+        for place in places
     )
-
-
-def read_lines(path: str | Path) -> Iterator[tuple[str, str]]:
-    """The place and text of each line that isn't blank, unpacked and decoded as libraries are."""
-    with _opened(_place(path)) as (stream, name):
-        text = Text(unpacked(stream, name), name)
-        yield from ((text.where(number), line) for number, line in text.lines() if line.strip())

@@ -83,14 +83,15 @@ class Text:
         )["encoding"]
         if encoding is None:
             raise InputError(f"{name} is not a text file.", "Save it as UTF-8 text.")
-        self.encoding = encoding.lower()
+        self.encoding = encoding.upper()
+        self.is_unicode = self.encoding.startswith("UTF") or head.isascii()
         self.head = io.TextIOWrapper(io.BytesIO(head), encoding, errors="replace").read(_HEAD_CHARACTERS)
         self._stream = io.TextIOWrapper(content, encoding)
 
     def _undecodable(self, error: UnicodeDecodeError) -> InputError:
         near = error.object[max(0, error.start - 30) : error.end + 30].decode("ascii", "replace")
         return InputError(
-            f"{self.name} has bytes that are not {self.encoding.upper()}, in {near!r}.", "Save it as UTF-8."
+            f"{self.name} has bytes that are not {self.encoding}, in {near!r}.", "Save it as UTF-8."
         )
 
     def read(self, size: int = -1) -> str:

@@ -52,7 +52,7 @@ def _group(records: Mapping[int, Record], best_first: list[int]) -> list[list[in
         acl_ids, dois = ({value} if value else set() for value in (record.acl_id, record.published_doi))
         works[number] = _Work([number], acl_ids, dois, record if record.authors else None)
 
-    def join(keys: Callable[[Record], list[str]], fits: Callable[[_Work, _Work], bool]) -> None:
+    def join(keys: Callable[[Record], list[str]], fits: Callable[[str, int, int], bool]) -> None:
         holders: dict[str, list[int]] = defaultdict(list)
         for number in best_first:
             for key in keys(records[number]):
@@ -60,19 +60,26 @@ def _group(records: Mapping[int, Record], best_first: list[int]) -> list[list[in
                     ours, theirs = works[earlier], works[number]
                     if ours is theirs:
                         break
-                    if fits(ours, theirs):
-                        ours.numbers += theirs.numbers
-                        ours.acl_ids |= theirs.acl_ids
-                        ours.dois |= theirs.dois
-                        ours.with_authors = ours.with_authors or theirs.with_authors
-                        works.update(dict.fromkeys(theirs.numbers, ours))
+                    if fits(key, earlier, number):
+                        # Union by size, so that no record is moved more than log n times.
+                        small, large = sorted((ours, theirs), key=lambda work: len(work.numbers))
+                        large.with_authors = ours.with_authors or theirs.with_authors
+                        large.numbers += small.numbers
+                        large.acl_ids |= small.acl_ids
+                        large.dois |= small.dois
+                        works.update(dict.fromkeys(small.numbers, large))
                         break
                 else:
                     holders[key].append(number)
 
-    # The Anthology has a few wrong DOIs and reprinted papers, so two of its ids are always two papers.
-    join(lambda record: record.identifiers, lambda ours, theirs: not _differ(ours.acl_ids, theirs.acl_ids))
-    join(lambda record: record.likenesses, _may_be_one)
+    def identifies(key: str, ours: int, theirs: int) -> bool:
+        # The Anthology has a few wrong DOIs and reprinted papers, so two of its ids are always two papers.
+        if _differ(works[ours].acl_ids, works[theirs].acl_ids):
+            return False
+        return not (key.startswith("doi ") and records[ours].is_another_work_than(records[theirs]))
+
+    join(lambda record: record.identifiers, identifies)
+    join(lambda record: record.likenesses, lambda _, ours, theirs: _may_be_one(works[ours], works[theirs]))
     groups: dict[_Work, list[int]] = defaultdict(list)
     for number in best_first:
         groups[works[number]].append(number)
@@ -124,10 +131,13 @@ def _combine(records: list[Record]) -> Paper | None:
     )
 
 
-def _told_apart(paper: Paper, taken: set[str]) -> str:
-    candidate = paper.id
+def _told_apart(paper: Paper, taken: set[str], last_given: dict[tuple[str, str], str]) -> str:
+    """The next free id in a chain of hashes. `last_given` saves walking the chain anew for each namesake."""
+    chain = (paper.id, paper.title or paper.abstract)
+    candidate = last_given.get(chain, paper.id)
     while candidate in taken:
-        candidate = f"{paper.id}~{text_hash(candidate, paper.title or paper.abstract)[:8]}"
+        candidate = f"{paper.id}~{text_hash(candidate, chain[1])[:8]}"
+    last_given[chain] = candidate
     return candidate
 
 
@@ -137,9 +147,10 @@ def merge(records: Mapping[int, Record]) -> Iterator[Merged]:
     papers = [_combine([records[number] for number in numbers]) for numbers in groups]
     taken = {paper.id for paper in papers if paper}
     unclaimed = set(taken)
+    last_given: dict[tuple[str, str], str] = {}
     for numbers, paper in zip(groups, papers, strict=True):
         if paper and paper.id not in unclaimed:
-            paper = replace(paper, id=_told_apart(paper, taken))
+            paper = replace(paper, id=_told_apart(paper, taken, last_given))
         if paper:
             unclaimed.discard(paper.id)
             taken.add(paper.id)

@@ -6,7 +6,7 @@ import unicodedata
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from kg.attribution import ANTHOLOGY, SEMANTIC_SCHOLAR
+from kg.attribution import ANTHOLOGY, PDF, SEMANTIC_SCHOLAR
 from kg.records import Paper, text_hash
 
 # arXiv, SSRN, Research Square, Preprints.org, TechRxiv, and bioRxiv, which shares its prefix with journals.
@@ -18,6 +18,7 @@ _TELLING_APART = re.compile(r"~[0-9a-f]{8}$")
 _PLAIN_LETTERS = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ı": "i", "æ": "ae"})
 _SERVICES = (ANTHOLOGY, SEMANTIC_SCHOLAR)
 _AUTHORS_IN_KEYS = 3
+_PDF_AUTHORS_IN_KEYS = 30  # their order on a page is uncertain
 _FEWEST_WORDS_OF_A_TELLING_TITLE = 3  # "Untitled" and "Paper 1" tell nothing
 
 
@@ -26,6 +27,11 @@ def _words(text: str) -> list[str]:
         letters = unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN_LETTERS)
         text = "".join(letter for letter in letters if not unicodedata.combining(letter))
     return re.findall(r"(?:[^\W_]|\+)+", text.lower())
+
+
+def _have_little_in_common(ours: str, theirs: str) -> bool:
+    few, many = sorted(({word for word in _words(text) if len(word) > 3} for text in (ours, theirs)), key=len)
+    return 2 * len(few & many) < len(few)
 
 
 def _surname_and_initial(author: str) -> tuple[str, str]:
@@ -76,6 +82,13 @@ class Record:
         return [name for name in names if name[0] not in ("", "others", "al", "anonymous")]
 
     @cached_property
+    def _initials(self) -> dict[str, set[str]]:
+        initials: dict[str, set[str]] = {}
+        for surname, initial in self.authors:
+            initials.setdefault(surname, set()).add(initial)
+        return initials
+
+    @cached_property
     def acl_id(self) -> str | None:
         in_doi = _ANTHOLOGY_DOI.fullmatch(self.doi or "")
         return (self.paper.acl_id or "").lower() or (in_doi[1] if in_doi else None)
@@ -123,6 +136,7 @@ class Record:
         return (
             not self.is_from_anthology,
             not self.is_anthology_copy,
+            paper.source == PDF,  # its fields are guessed from a layout
             self.is_preprint,
             bool(self.withdrawn),
             not (self.acl_id or self.published_doi),
@@ -146,7 +160,8 @@ class Record:
     def likenesses(self) -> list[str]:
         """Keys that suggest it, unless the authors or the identifiers disagree."""
         own_id, title = _TELLING_APART.sub("", self.paper.id), self.title
-        keys = [f"author {title} {name}" for name, _ in self.authors[:_AUTHORS_IN_KEYS]] if title else []
+        authors = self.authors[: _PDF_AUTHORS_IN_KEYS if self.paper.source == PDF else _AUTHORS_IN_KEYS]
+        keys = [f"author {title} {name}" for name, _ in authors] if title else []
         if self.paper.abstract:
             text = text_hash(*self.paper.abstract.casefold().split())
             keys.append(f"text {title} {text}" if title else f"untitled {own_id} {text}")
@@ -160,15 +175,25 @@ class Record:
 
     def may_share_authors(self, other: "Record") -> bool:
         """Whether most of the shorter list of authors is in the longer. An unknown list fits any."""
-        few, many = sorted((self.authors, other.authors), key=lambda names: (len(names), names))
+        few, many = sorted((self, other), key=lambda record: (len(record.authors), record.authors))
         shared = sum(
-            any(
-                name == name2 and (initial == initial2 or not initial or not initial2)
-                for name2, initial2 in many
-            )
-            for name, initial in few
+            name in many._initials and (not initial or not many._initials[name].isdisjoint((initial, "")))
+            for name, initial in few.authors
         )
-        return not few or 2 * shared > len(few)
+        # A PDF's list may lack some names, and hold some places.
+        needed = 1 if PDF in (self.paper.source, other.paper.source) else len(few.authors) // 2 + 1
+        return not few.authors or shared >= needed
+
+    def is_another_work_than(self, other: "Record") -> bool:
+        """Whether two records are of different works even if they share a DOI, as a book's chapters do."""
+        ours, theirs = self.paper, other.paper
+        if self.title == other.title or not (self.title and other.title):
+            return False
+        if ours.abstract and theirs.abstract:
+            return _have_little_in_common(ours.abstract, theirs.abstract) and (
+                _have_little_in_common(ours.title, theirs.title) or not self.may_share_authors(other)
+            )
+        return _have_little_in_common(ours.title, theirs.title) and not self.may_share_authors(other)
 
     def revises(self, old: "Record") -> bool:
         """Whether this is a newer state of a record with the same handle, and not another use of it."""
@@ -180,7 +205,8 @@ class Record:
         if self.origin == old.origin:
             same_text = bool(self.paper.abstract) and self.paper.abstract == old.paper.abstract
             shared_id = not set(self.identifiers).isdisjoint(old.identifiers)
-            return same_title or same_text or shared_id
+            is_sibling = not self.has_own_id and self.is_another_work_than(old)
+            return same_title or same_text or (shared_id and not is_sibling)
         # From another file it takes an id of the user's own making, and no difference but the abstract.
         paper = self.paper
         is_own_id = self.is_users_own and self.has_own_id and paper.id != paper.citation_key

@@ -7,10 +7,10 @@ import pytest
 
 from ingest.files import read_files
 from ingest.files.limits import LONGEST_ABSTRACT, LONGEST_RECORD
-from ingest.files.streams import HEAD_BYTES
 from kg.errors import InputError
+from kg.files.reading import HEAD_BYTES
 from kg.records import Skipped
-from tests.ingest.files.samples import FIRST, ROWS, SECOND, lines, workbook
+from tests.ingest.files.samples import FIRST, PUBMED_XML, ROWS, SECOND, lines, workbook
 
 BIB = (f"@misc{{a,\n abstract = {{{FIRST}}}\n}}\n", f"@misc{{c, abstract = {{{SECOND}}}}}\n")
 RIS = (f"TY  - JOUR\nAB  - {FIRST}\nER  - \n", f"TY  - JOUR\nAB  - {SECOND}\nER  - \n")
@@ -80,10 +80,12 @@ def zipped(name, content):
         ("a.xlsx", lambda: workbook(ROWS)[:-200], "damaged workbook"),
         ("a.zip", zipped("a.bib", "x"), "no workbook"),
         ("a.bib", "Access denied, please log in to the site.", "holds no records"),
-        ("a.bib", "<!DOCTYPE html><html></html>", "not an Anthology file"),
-        ("a.pdf", "%PDF-1.7", "is a PDF"),
+        ("a.bib", "<!DOCTYPE html><html></html>", "is a web page"),
+        ("a.xml", "<?xml version='1.0'?><feed/>", "XML with the root <feed>"),
+        ("a.xml", "<PubmedArticleSet><Pubmed", "not well-formed XML"),
+        ("a.pdf", "Access denied, please log in to the site.", "holds no records"),
         ("a.bin", bytes(range(256)) * 4, "not a text file"),
-        ("a.gz", gzip.compress(JSONL[0].encode())[:-9], "cut or damaged gzip"),
+        ("a.gz", gzip.compress(JSONL[0].encode())[:-9], "cut short or damaged"),
         ("a.gz", lambda: gzip.compress(b"x" * 60_000_000), "unpacks to over 500 times"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "",
@@ -91,6 +93,50 @@ def zipped(name, content):
 def test_a_file_that_cant_be_read_names_the_cause(read, name, content, cause):
     with pytest.raises(InputError, match=cause):
         read(content() if callable(content) else content, name)
+
+
+@pytest.mark.parametrize(
+    ("top", "kind"),
+    [
+        ("1. J Parse. 2021;1:2.\n\nPruning.\n\nLee A(1).\n\nAuthor information:\n(1)Here.\n", "PubMed's"),
+        ("Scopus\nEXPORT DATE: 1 May 2024\n", "Scopus's"),
+        ("RECORD 1\nTITLE\n  Pruning\nABSTRACT", "Embase's"),
+        ("<1>\nUI  - 1\nTI  - Pruning\n", "Ovid's"),
+        ("%T Pruning\n%A Lee, Ann\n%D 2021\n", "tagged text"),
+        ("Title: Pruning\nAuthors: Ann Lee\nJournal: Parsing\n", "labelled fields"),
+        ("Lee, A., & Chen, B. (2021). Pruning the parser. Parsing, 1(2), 3-4.\n", "citations"),
+        ("[1] A. Lee and B. Chen, “Pruning the parser,” in Parsing, 2021.\n", "citations"),
+        ("Ann Lee and Bo Chen. 2021. Pruning the parser. In Proceedings of Parsing.\n", "citations"),
+    ],
+)
+def test_text_that_is_not_prose_is_refused_by_name(read, top, kind):
+    with pytest.raises(InputError, match=kind):
+        read(f"{top}\n{SECOND}\n", "a.txt")
+
+
+def test_the_records_before_a_fault_in_xml_load(read):
+    paper, skipped = read(PUBMED_XML.replace("Pruning", "R & D"))
+    assert (paper.abstract, skipped.reason) == (FIRST, "unreadable record")
+
+
+@pytest.mark.parametrize(
+    ("rows", "times", "cause"),
+    [
+        (b'<row r="2000000000"><c><v>1</v></c></row>', 1, "past Excel's last"),
+        (b"<row>" + b"<c/>" * 10_000 + b"</row>", 250, "empty cells"),
+        (b"<row>" + b"<c/>" * 600_000 + b"</row>", 1, "a row of over"),
+    ],
+    ids=["far row", "empty cells", "wide row"],
+)
+def test_a_padded_workbook_is_refused(read, rows, times, cause):
+    out = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(workbook(ROWS))) as old, zipfile.ZipFile(out, "w") as new:
+        for name in old.namelist():
+            new.writestr(
+                name, old.read(name).replace(b"</row></sheetData>", b"</row>%b</sheetData>" % (rows * times))
+            )
+    with pytest.raises(InputError, match=cause):
+        read(out.getvalue())
 
 
 def test_an_empty_file_holds_no_papers(read):
@@ -103,6 +149,8 @@ def test_xml_entities_are_never_expanded(read, tmp_path):
     paper = f'<paper id="1"><abstract>{FIRST}&file;&word;</abstract></paper>'
     xml = f'<collection id="2021.a"><volume id="1">{paper}</volume></collection>'
     assert read(f"<!DOCTYPE collection [{entities}]>{xml}")[0].abstract == FIRST
+    xml = f"<xml><records><record><abstract>{FIRST}&file;&word;</abstract></record></records></xml>"
+    assert read(f"<!DOCTYPE xml [{entities}]>{xml}")[0].abstract == FIRST
 
 
 def test_a_workbook_with_entities_is_refused(read):

@@ -193,7 +193,7 @@ def test_files_folders_and_stdin_come_in_order(tmp_path, monkeypatch):
     (tmp_path / "shelf" / "deeper").mkdir(parents=True)
     files = {
         "b.ris": RIS,
-        "a.pdf": "%PDF",
+        "a.png": "an image",
         "c.csv": "name,size\n",
         ".hidden.bib": BIBTEX,
         "deeper/d.bib": BIBTEX,

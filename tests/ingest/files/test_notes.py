@@ -1,6 +1,6 @@
 import pytest
 
-from ingest.files.papers import to_paper
+from ingest.files.records.papers import to_paper
 
 
 @pytest.mark.parametrize(

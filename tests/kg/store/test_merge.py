@@ -31,6 +31,7 @@ def papers(*records):
 
 
 OTHERWISE = {"title": "Another name", "authors": ()}
+ANOTHER_CHAPTER = {"title": "Writing Headlines", "abstract": "Distillation helps."}
 
 
 @pytest.mark.parametrize(
@@ -61,6 +62,8 @@ def test_records_of_one_paper_merge(first, second):
         (record("a", doi="10.1/x"), record("b", doi="10.1/y")),
         (anthology(doi="10.1/x"), anthology("P18-1002", doi="10.1/x")),
         (record("1"), record("1", **OTHERWISE)),
+        (record("a", doi="10.1/book"), record("b", doi="10.1/book", **ANOTHER_CHAPTER)),
+        (record("a", doi="10.1/book"), record("b", doi="10.1/book", authors=("Roe, Cy",), **ANOTHER_CHAPTER)),
     ],
 )
 def test_records_of_two_papers_stay_apart(first, second):
@@ -81,6 +84,19 @@ def test_the_published_record_wins_and_the_preprint_fills_its_gaps():
 def test_a_users_id_outlasts_a_better_record_and_credit_follows_the_text():
     found = record("CorpusId:1", "semantic-scholar", source="semantic-scholar", doi="10.1/x")
     assert papers(found, record("mine")) == [replace(found.paper, id="mine")]
+
+
+def test_a_new_chapter_does_not_replace_one_with_the_same_doi():
+    first = record("10.1/book", doi="10.1/book")
+    assert not record("10.1/book", doi="10.1/book", **ANOTHER_CHAPTER).revises(first)
+    assert record("10.1/book", doi="10.1/book", title="Pruning, Corrected").revises(first)
+
+
+def test_many_namesakes_and_long_author_lists():
+    namesakes = [record("1", title="Editorial", authors=(), abstract=f"Text {n}.") for n in range(3000)]
+    assert len({paper.id for paper in papers(*namesakes)}) == 3000
+    authors = tuple(f"Name{n}, A" for n in range(10_000))
+    assert len(papers(record("a", authors=authors), record("b", authors=authors))) == 1
 
 
 def test_an_exported_copy_changes_nothing():

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from ingest.files.fields import locate_fields
+from ingest.files.formats.tables import ROWS_ABOVE_HEADER, header_strength, read_rows
 from ingest.files.limits import LONGEST_RECORD
-from ingest.files.papers import broken, too_long
-from ingest.files.streams import Text
-from ingest.files.tables import ROWS_ABOVE_HEADER, header_strength, read_rows
+from ingest.files.records.fields import locate_fields
+from ingest.files.records.papers import Remark, broken, too_long
+from kg.files.reading import Text
 from kg.records import Paper, Skipped
 
 _SEPARATORS = ",\t;|"
@@ -88,5 +88,5 @@ def _rows(text: Text, header: Header) -> Iterator[tuple[str, list[str]] | Skippe
             yield text.where(number), cells
 
 
-def read_delimited(text: Text, header: Header) -> Iterator[Paper | Skipped]:
-    return read_rows(header.cells, _rows(text, header))
+def read_delimited(text: Text, header: Header) -> Iterator[Paper | Skipped | Remark]:
+    return read_rows(header.cells, _rows(text, header), text.name)

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from ingest.files.blocks import gather
-from ingest.files.papers import to_paper, too_long
-from ingest.files.streams import Text
+from ingest.files.formats.blocks import gather
+from ingest.files.records.papers import to_paper, too_long
+from kg.files.reading import Text
 from kg.records import Paper, Skipped
 
 _WIDEST_WRAPPED_LINE = 200

@@ -3,23 +3,28 @@
 import logging
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 
 from bibtexparser import model
 from bibtexparser.entrypoint import parse_string
 from bibtexparser.middlewares.names import split_multiple_persons_names
 
-from ingest.files.blocks import gather
-from ingest.files.fields import named_fields
+from ingest.files.cleaning.markup import clean_text
+from ingest.files.formats.blocks import gather
 from ingest.files.limits import LONGEST_RECORD
-from ingest.files.papers import broken, to_paper, too_long
-from ingest.files.streams import Text
-from ingest.text import plain_text, tex_to_text
+from ingest.files.records.fields import named_fields
+from ingest.files.records.papers import broken, to_paper, too_long
+from ingest.text import tex_to_text
+from kg.files.reading import Text
 from kg.records import Paper, Skipped
 
 ENTRY_START = re.compile(r"^[ \t]*@[ \t]*[A-Za-z]+[ \t]*[{(]", re.MULTILINE)
 
 _MARK = re.compile(r'(?<!\\)[{}"#]')
 _FIELD = re.compile(r'^\s*,?\s*\w+\s*=\s*[{"]', re.MULTILINE)
+# Scopus makes keys of authors' names, with any commas and spaces in them.
+_ODD_KEY = re.compile(r"\A(\s*@\w+\s*\{)([^=\n{}]+,[^=\n{},]+?)(?=,\s*\w+\s*=)")
+_INHERITED = ("year", "date", "booktitle", "journal", "journaltitle")
 _LETTER_MACRO = re.compile(r"\\[cvukrHdb] [a-zA-Z]|\\[oOlLij](?![a-zA-Z])(?:\{\}| )?")
 _MENDELEY_ESCAPE = re.compile(r"\{\\([$_^])(?:\{\})?\}")
 # Escaped braces are text, and wait as private-use characters while the grouping ones are dropped.
@@ -37,7 +42,7 @@ def _prose(tex: str) -> str:
     tex = tex.replace("\\backslash{\\%}", "\\%").replace("\\backslash", "\\")
     tex = re.sub(r"\\\{|\\textbraceleft\b", _OPEN, re.sub(r"\\\}|\\textbraceright\b", _CLOSE, tex))
     tex = re.sub(r"(?<=[\w.])~(?=[\w\\(])", " ", tex)
-    text = plain_text(_LETTER_MACRO.sub(lambda letter: tex_to_text(letter[0]), tex))
+    text = clean_text(_LETTER_MACRO.sub(lambda letter: tex_to_text(letter[0]), tex))
     for typed, meant in _TYPOGRAPHY:
         text = text.replace(typed, meant)
     return " ".join(text.translate(_UNGROUP).split())
@@ -70,8 +75,24 @@ def _value(raw: str, strings: Mapping[str, str]) -> str:
     return value
 
 
-def _paper(entry: model.Entry, strings: Mapping[str, str], where: str) -> Paper | Skipped:
-    values = {field.key.lower(): _value(field.value, strings) for field in reversed(entry.fields)}
+@dataclass(frozen=True, slots=True)
+class _BibEntry:
+    key: str
+    values: dict[str, str]
+    where: str
+
+    @property
+    def parent(self) -> str:
+        return self.values.get("crossref", "").strip().lower()
+
+    def bequest(self) -> dict[str, str]:
+        """What the entries that name this one in `crossref` inherit. Its DOI is not theirs."""
+        inherited = {name: self.values[name] for name in _INHERITED if self.values.get(name)}
+        return {"booktitle": self.values.get("title", "")} | inherited
+
+
+def _paper(entry: _BibEntry, inherited: Mapping[str, str]) -> Paper | Skipped:
+    values = dict(inherited) | {name: value for name, value in entry.values.items() if value}
     if (values.get("archiveprefix") or values.get("eprinttype") or "arxiv").lower() != "arxiv":
         values.pop("eprint", None)
     fields = named_fields(values, values.values())
@@ -79,7 +100,7 @@ def _paper(entry: model.Entry, strings: Mapping[str, str], where: str) -> Paper 
         fields[name] = re.sub(r"\\url|[\\{}]", "", str(fields[name]))
     names = split_multiple_persons_names(" ".join(values.get("author", "").split()))
     fields |= {"id": entry.key, "citation_key": entry.key, "authors": [n for n in names if n != "others"]}
-    return to_paper(fields, where, "bibtex", clean=_prose)
+    return to_paper(fields, entry.where, "bibtex", clean=_prose)
 
 
 def _without_comments(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
@@ -92,7 +113,8 @@ def _without_comments(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, s
         after_number = not is_comment and line.rstrip()[-1:].isdigit()
 
 
-def _read_block(source: str, strings: dict[str, str], where: str) -> Iterator[Paper | Skipped]:
+def _read_block(source: str, strings: dict[str, str], where: str) -> Iterator[_BibEntry | Skipped]:
+    source = _ODD_KEY.sub(lambda start: start[1] + re.sub(r"[,\s]", "", start[2]), source)
     blocks = parse_string(source, parse_stack=[]).blocks
     for block, following in zip(blocks, [*blocks[1:], None], strict=False):
         if isinstance(block, model.DuplicateBlockKeyBlock | model.DuplicateFieldKeyBlock):
@@ -107,12 +129,13 @@ def _read_block(source: str, strings: dict[str, str], where: str) -> Iterator[Pa
             elif isinstance(block, model.Entry):
                 if isinstance(following, model.ImplicitComment) and _FIELD.search(following.comment):
                     raise ValueError("a stray } ends the entry before its last fields")
-                yield _paper(block, strings, where)
+                values = {field.key.lower(): _value(field.value, strings) for field in reversed(block.fields)}
+                yield _BibEntry(block.key, values, where)
         except ValueError as error:
             yield broken(where, str(error))
 
 
-def read_bibtex(text: Text) -> Iterator[Paper | Skipped]:
+def _entries(text: Text) -> Iterator[_BibEntry | Skipped]:
     strings: dict[str, str] = {}
     for block in gather(_without_comments(text.lines()), lambda _, line: re.match(r"\s*@\w+\s*[{(]", line)):
         where = text.where(block.first_line)
@@ -120,3 +143,22 @@ def read_bibtex(text: Text) -> Iterator[Paper | Skipped]:
             yield too_long(where)
         else:
             yield from _read_block("".join(block.lines), strings, where)
+
+
+def read_bibtex(text: Text) -> Iterator[Paper | Skipped]:
+    """An entry with a `crossref` waits for its parent, which BibTeX wants further down the file."""
+    parents: dict[str, dict[str, str]] = {}
+    waiting: dict[str, list[_BibEntry]] = {}
+    for entry in _entries(text):
+        if isinstance(entry, Skipped):
+            yield entry
+            continue
+        key = entry.key.lower()
+        if entry.parent and entry.parent not in parents:
+            waiting.setdefault(entry.parent, []).append(entry)
+            continue
+        yield _paper(entry, parents.get(entry.parent, {}))
+        if key in waiting or "editor" in entry.values or "author" not in entry.values:
+            parents[key] = entry.bequest()
+        yield from (_paper(child, parents[key]) for child in waiting.pop(key, ()))
+    yield from (_paper(orphan, {}) for orphans in waiting.values() for orphan in orphans)

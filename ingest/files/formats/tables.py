@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ingest.files.fields import locate_fields, named_fields
-from ingest.files.papers import broken, to_paper
+from ingest.files.records.fields import locate_fields, named_fields
+from ingest.files.records.papers import Remark, broken, to_paper
 from kg.errors import InputError
 from kg.records import Paper, Skipped
 
@@ -28,10 +28,15 @@ def no_abstract_column(name: str, cells: Sequence[str]) -> InputError:
 
 
 def read_rows(
-    header: Sequence[str], rows: Iterable[tuple[str, Sequence[str]] | Skipped]
-) -> Iterator[Paper | Skipped]:
+    header: Sequence[str], rows: Iterable[tuple[str, Sequence[str]] | Skipped], place: str
+) -> Iterator[Paper | Skipped | Remark]:
     """Each row comes with its place in the file."""
     names = tuple(cell.strip() for cell in header)
+    if "title" not in dict(locate_fields(names)):
+        yield Remark(
+            f"{place} has no title column, so its papers have no titles. If one of these holds them, name it"
+            f" 'title': {', '.join(filter(None, names))[:300]}."
+        )
     source = next((_SOURCES[name.lower()] for name in names if name.lower() in _SOURCES), "table")
     # In Web of Science's tables, ID holds keywords.
     columns = tuple("" if source == "web-of-science" and name.lower() == "id" else name for name in names)

@@ -20,6 +20,11 @@ _ACL_MENTION = re.compile(
 )
 
 
+def is_doi(text: str) -> bool:
+    """Whether a field of several uses holds a DOI, and not a remark that cites one."""
+    return bool(re.match(rf"(?i:doi:? ?)?(?:\S*doi\.org/|https?://\S+/)?{_DOI.pattern}", text))
+
+
 def find_doi(given: str, url: str) -> str | None:
     if link := _DOI_LINK.search(given) or (not given and _DOI_LINK.search(url)):
         given = unquote(link[1])

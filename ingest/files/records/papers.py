@@ -2,12 +2,17 @@
 
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 
 from ingest.files.authors import last_first, split_authors
-from ingest.files.identifiers import find_acl_id, find_arxiv_id, find_doi
+from ingest.files.cleaning.hyphens import rejoin_words
+from ingest.files.cleaning.markup import clean_text
+from ingest.files.cleaning.notices import without_notices
+from ingest.files.cleaning.translations import english_part
 from ingest.files.limits import LONGEST_ABSTRACT, LONGEST_RECORD, LONGEST_TITLE
-from ingest.screening import RETRACTED, screen
-from ingest.text import plain_text
+from ingest.files.records.identifiers import find_acl_id, find_arxiv_id, find_doi
+from ingest.files.records.retractions import is_retracted
+from ingest.screening import RETRACTED, SNIPPET, is_english, is_snippet, screen
 from ingest.venues import LONGEST_VENUE, short_venues
 from kg.records import Paper, Skipped, text_hash
 
@@ -20,8 +25,13 @@ _EMPTY_CELLS = frozenset(
 )
 _YEAR = re.compile(r"(?<![0-9])([12])[,.' \u00a0\u202f’]?((?<=1)[5-9][0-9]{2}|[01][0-9]{2})(?![0-9])")
 _FOUR_DIGIT_YEAR = re.compile(r"(?<![0-9])(1[5-9][0-9]{2}|2[01][0-9]{2})(?:[01][0-9][0-3][0-9])?(?![0-9])")
-_RETRACTED_TITLE = re.compile(r"\[?(?:retracted|withdrawn)(?: article)?[:\]]", re.IGNORECASE)
-_WITHDRAWN = re.compile(r"\s*This (?:paper|article|submission) (?:has been|was|is) (?:withdrawn|retracted)")
+
+
+@dataclass(frozen=True, slots=True)
+class Remark:
+    """A warning about a whole file, whose records still load."""
+
+    message: str
 
 
 def broken(where: str, cause: str) -> Skipped:
@@ -64,10 +74,21 @@ def _texts(given: object) -> list[str]:
     return [storable(_scalar(each)) for each in (given if isinstance(given, list) else [given])]
 
 
+def _without_translation(abstract: str) -> str:
+    """For text that is kept as given: only an end that would get it skipped is cut, which moves no offset."""
+    english = abstract if is_english(abstract) else english_part(abstract)
+    return english if abstract.startswith(english) else abstract
+
+
 def to_paper(
-    fields: Mapping[str, object], where: str, source: str, clean: Callable[[str], str] = plain_text
+    fields: Mapping[str, object],
+    where: str,
+    source: str,
+    clean: Callable[[str], str] = clean_text,
+    *,
+    verbatim: bool = False,
 ) -> Paper | Skipped:
-    """`fields` has the keys of ingest.files.fields; `clean` makes plain text of the format's prose."""
+    """`fields` has the keys of `fields.py`. `clean` removes the format's markup; `verbatim` stops there."""
 
     def text(name: str) -> str:
         return storable(_scalar(fields[name])) if name in fields else ""
@@ -79,7 +100,12 @@ def to_paper(
         return too_long(where, "abstract", LONGEST_ABSTRACT)
     if len(title) > LONGEST_TITLE:
         return too_long(where, "title", LONGEST_TITLE)
-    title, abstract = clean(title), "" if abstract in _EMPTY_CELLS else clean(abstract)
+    abstract = "" if abstract in _EMPTY_CELLS else abstract
+    if verbatim:
+        title, abstract = clean(title), _without_translation(clean(abstract))
+    else:
+        title = clean(rejoin_words(title))
+        abstract = english_part(without_notices(clean(rejoin_words(abstract))))
     url, venue = text("url"), text("venues")
     published_in = text("published_in") or (venue if len(venue) > LONGEST_VENUE else "")
     doi = find_doi(text("doi"), url)
@@ -101,6 +127,8 @@ def to_paper(
         citation_key=text("citation_key") or None,
         source=source,
     )
-    if _RETRACTED_TITLE.match(title) or _WITHDRAWN.match(abstract) or "retracted" in text("kind").lower():
+    if is_retracted(title, abstract, text("kind"), fields.get("retracted")):
         return Skipped(RETRACTED, where, paper)
+    if is_snippet(abstract):
+        return Skipped(SNIPPET, where, paper)
     return screen(paper, where)

@@ -7,20 +7,27 @@ from functools import lru_cache
 # Best first, in lower case without spaces or punctuation. Two-letter names are Web of Science's.
 _NAMES = {
     "abstract": "abstract abstractnote abstracttext abstracts paperabstract ab summary",
-    "title": "title articletitle documenttitle papertitle itemtitle primarytitle ti",
+    "title": "title articletitle documenttitle papertitle itemtitle primarytitle titleprimary ti displayname",
     "id": "id paperid recordid key eid ut utuniquewosid pmid",
     "citation_key": "citationkey citekey bibtexkey bibkey",
-    "year": "year publicationyear pubyear py date publicationdate published issued",
-    "url": "url link urlabs pdflink",
-    "authors": "authorfullnames af authors author authornames au",
+    "year": "year publicationyear pubyear publishedyear yearpublished yearofpublication py date"
+    " publicationdate published issued datepublished pubdate coverdate",
+    "url": "url link urlabs pdflink articleurl primarylocationlandingpageurl links",
+    "authors": "authorfullnames af authors author authornames au authorsprimary primaryauthors"
+    " authorshipsauthordisplayname authorshipsrawauthorname authordisplaynames",
     "venues": "venues venue",
-    "published_in": "publishedin booktitle journal journaltitle containertitle publicationtitle"
-    " sourcetitle so",
-    "doi": "doi di",
+    "published_in": "publishedin booktitle journal journaltitle containertitle"
+    " publicationtitle sourcetitle so"
+    " periodicalfull titlesecondary secondarytitle periodicalabbrev primarylocationsourcedisplayname"
+    " primarylocationdisplayname hostvenuedisplayname journalbook journalname publicationname",
+    "doi": "doi di itemdoi doilink",
     "arxiv_id": "arxivid arxiv eprint",
     "acl_id": "aclid anthologyid",
     "notes": "extra note",
-    "kind": "documenttype dt",
+    "kind": "documenttype dt type publicationtype publicationtypes itemtype"
+    " referencetype articletype worktype"
+    " typeofwork typecrossref subtype pubstate",
+    "retracted": "isretracted retracted",
 }
 _FIELD_AND_RANK = {
     name: (field, rank) for field, names in _NAMES.items() for rank, name in enumerate(names.split())
@@ -42,5 +49,7 @@ def named_fields(names: Iterable[str], values: Iterable[object]) -> dict[str, ob
     for field, at in locate_fields(tuple(names)):
         # NaN, which is how pandas writes an empty cell, differs from itself.
         if at < len(row) and row[at] not in (None, "", []) and row[at] == row[at]:
+            if field == "kind":  # any of these may mark a retraction
+                fields[field] = f"{fields.get(field, '')} {row[at]}"
             fields.setdefault(field, row[at])
     return fields

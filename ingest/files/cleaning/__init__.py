@@ -1,0 +1,1 @@
+"""Turning exported titles and abstracts into plain prose."""

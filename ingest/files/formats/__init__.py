@@ -1,0 +1,1 @@
+"""A reader for each format. Each yields papers, or the reasons for skipping records."""

@@ -1,0 +1,1 @@
+"""From the fields of a record, in any format, to a paper."""
