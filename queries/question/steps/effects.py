@@ -20,9 +20,7 @@ _VAGUE = {"performance", "quality", "trade-off", "gap", "risk", "loss"}
 _ADJECTIVES = re.compile(r"fast|efficient|robust|slow|cheap|lightweight|compact|interpretable|explainable")
 # In "detect hallucinations" and "bias evaluation", the metric is what is studied.
 _STUDIES = re.compile(r"detect|measur|evaluat|identif|classif|estimat|predict|quantif|benchmark|filter")
-_SELF_MOVING = re.compile(
-    r"compress|shrink|debias|detoxif|speed(?:s|ing)? ?up|accelerat|safer|fairer|lighter"
-)
+_SELF_MOVING = re.compile(r"compress|shrink|speed(?:s|ing)? ?up|accelerat|safer|fairer|lighter")
 _DEGREE = {"too", "so", "very", "painfully", "really", "extremely", "not", "double"}
 _BETWEEN = DETERMINERS | {"of", "up", "down", "model", "overall", "number", "amount", "on", "both", "as"}
 _DESCRIBING = {"stronger", "larger", "bigger", "longer", "shorter", "best"}  # "stronger teachers"
@@ -45,6 +43,8 @@ def _cue_before(sentence: Sentence, start: int) -> Cue | None:
         word = sentence.free[at]
         if cue := sentence.cue_at(at):
             return cue
+        if word == "compress":
+            return Cue.DOWN
         if word in _DEGREE and at == start - 1:
             return Cue.GOOD
         follows_a_change = word == "in" and sentence.cue_at(at - 1)  # "a drop in accuracy"
@@ -105,7 +105,12 @@ def _at_its_stage(sentence: Sentence, metric: Metric) -> Metric:
 def take_effects(sentence: Sentence) -> list[Effect]:
     effects: list[Effect] = []
     last_stop = 0
-    for mention in find_metrics(sentence.free):
+    mentions = find_metrics(sentence.free)
+    for mention in mentions:
+        next_phrase = sentence.phrase_from(mention.end)
+        is_a_verb = sentence.plain[mention.start] in ("shrink", "compress")
+        if is_a_verb and any(other.start in next_phrase for other in mentions):
+            continue  # "shrink the KV cache" is not about the model's size
         span, metric = range(mention.start, mention.end), mention.metric
         cue = _cue(sentence, span)
         if effects and sentence.text(range(last_stop, span.start)) in ("and", "or", ",", ", and"):

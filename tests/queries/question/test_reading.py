@@ -74,6 +74,8 @@ EFFECTS_AND_TASKS = {
     "our RAG bot is too slow and too expensive": {"effect": "speed", "further": "cost", "task": RAG},
     "mitigate gender bias": {"effect": "gender bias"},
     "improve singability": {"effect": "singability"},
+    "shrink the KV cache": {"effect": "KV cache"},
+    "debias a tagger": {"effect": "bias"},
     "improve flurbiness for MT": {"task": MT},
     "improve parsing": {"task": "Dependency Parsing"},
     "improve grammatical error correction": {"task": "Grammatical Error Correction"},
