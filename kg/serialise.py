@@ -111,7 +111,3 @@ def claim_from_json(record: Mapping[str, Any], abstract: str | None = None) -> C
         effect=_span_from_json(given["effect"], abstract),
         **{name: _span_from_json(given[name], abstract) for name in OPTIONAL_SPANS if given.get(name)},
     )
-
-
-def claim_from_offsets(abstract: str, offsets: Mapping[str, Any]) -> Claim:
-    return claim_from_json(offsets, abstract)

@@ -16,7 +16,7 @@ from kg.records import (
     TaskScore,
     text_hash,
 )
-from kg.serialise import claim_from_offsets, claim_offsets
+from kg.serialise import claim_from_json, claim_offsets
 from kg.store.corrections.applying import apply_changes, corrected_mechanisms
 from kg.store.corrections.log import changes_to
 from kg.store.database import Store
@@ -64,7 +64,7 @@ def stored_prediction(store: Store, paper: Paper) -> Prediction:
     return Prediction(
         paper,
         tasks=tuple(TaskScore(name, score) for name, score in json.loads(row["tasks"])),
-        claims=tuple(claim_from_offsets(paper.abstract, claim) for claim in json.loads(row["claims"])),
+        claims=tuple(claim_from_json(claim, paper.abstract) for claim in json.loads(row["claims"])),
     )
 
 

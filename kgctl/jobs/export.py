@@ -19,6 +19,8 @@ from queries.records import Answer
 
 __all__ = ["ExportFormat", "ExportReport", "export", "export_labels", "export_text"]
 
+_WITH_UNCLAIMED_PAPERS = (ExportFormat.JSONL, ExportFormat.GRAPHML)
+
 
 @dataclass(frozen=True, slots=True)
 class ExportReport:
@@ -63,7 +65,7 @@ def export(
             nonlocal papers, mechanisms
             papers = mechanisms = 0  # LaTeX goes through the entries twice
             for entry in selection.entries():
-                papers += bool(entry.extraction.mechanisms) or chosen is ExportFormat.JSONL
+                papers += bool(entry.extraction.mechanisms) or chosen in _WITH_UNCLAIMED_PAPERS
                 mechanisms += len(entry.extraction.mechanisms)
                 advance(1)
                 yield entry

@@ -4,7 +4,6 @@ from typing import TextIO
 
 from kg.attribution import attribution
 from kg.serialise import Json, claim_json, extraction_json
-from kg.store import Store
 from kg.store.corrections.changes import change_json
 from kg.store.corrections.log import changes_to
 from kg.store.extractions import extracted_by, stored_prediction
@@ -20,7 +19,8 @@ def json_line(record: Json) -> str:
     return json_text(record) + "\n"
 
 
-def _record(store: Store, entry: Entry) -> Json:
+def _record(selection: Selection, entry: Entry) -> Json:
+    store = selection.store
     paper = entry.extraction.paper
     changes = changes_to(store, paper.id)
     record = extraction_json(entry.extraction) | paper_values(paper)
@@ -32,7 +32,8 @@ def _record(store: Store, entry: Entry) -> Json:
     if credit := attribution([paper]):
         record["credit"] = credit
     if entry.score is not None:
-        record |= {"score": entry.score, "family": entry.family}
+        record |= {"score": entry.score, "family": entry.family, "family_papers": entry.family_papers}
+        record["matching_papers"] = selection.answer and selection.answer.papers
     # `mechanisms` is then not what the models said, which an import needs too.
     if (changes or entry.score is not None) and get_paper(store, paper.id) == paper:
         said = stored_prediction(store, paper)
@@ -46,4 +47,4 @@ def _record(store: Store, entry: Entry) -> Json:
 
 def write_json_lines(selection: Selection, out: TextIO) -> None:
     for entry in selection.entries():
-        out.write(json_line(_record(selection.store, entry)))
+        out.write(json_line(_record(selection, entry)))

@@ -7,7 +7,7 @@ from typing import Any
 
 from kg.files.json_records import stream_records
 from kg.records import Paper, Prediction, TaskScore, text_hash
-from kg.serialise import SPANS, Json, claim_from_json, claim_from_offsets, claim_json
+from kg.serialise import SPANS, Json, claim_from_json, claim_json
 
 SHIPPED_SPLITS = (
     *("train", "unsure", "calibration", "dev", "second-pass", "more"),
@@ -60,7 +60,7 @@ class ShippedLabels:
         return Prediction(
             paper,
             tuple(TaskScore(name, 1.0) for name in self.tasks or ()),
-            tuple(claim_from_offsets(paper.abstract, offsets) for offsets in self.mechanisms),
+            tuple(claim_from_json(offsets, paper.abstract) for offsets in self.mechanisms),
         )
 
 

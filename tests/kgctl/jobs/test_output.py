@@ -27,7 +27,8 @@ def old(tmp_path):
 
 @pytest.fixture
 def filled(home):
-    return fill_store(home, prediction("p", "Pruning cuts latency.", ("Pruning", "latency"), title=TITLE))
+    paper = prediction("p", "Pruning cuts latency.", ("Pruning", "latency"), title=TITLE, tasks=[TITLE])
+    return fill_store(home, paper)
 
 
 def is_untouched(old):
@@ -98,3 +99,9 @@ def test_an_empty_export_replaces_no_file(home, old, command):
 def test_control_characters_are_escaped_in_json(filled):
     printed = kgctl("correct", "show", "p", "--format", "json", "--home", filled).stdout
     assert (printed.isascii(), "\x7f" in printed, json.loads(printed)["title"]) == (True, False, TITLE)
+
+
+def test_control_characters_stay_out_of_a_printed_report(filled):
+    page = kgctl("report", "-o", "-", "--home", filled).stdout
+    assert "Red \ufffd[31m" in page
+    assert not set("\x1b\x9b\x7f\u202e") & set(page)
