@@ -1,7 +1,8 @@
-"""How relevant the top ten papers are for 40 fixed questions, beside BM25 and plain embedding search.
+"""How relevant the top ten papers are for fixed questions, beside BM25 and plain embedding search.
 
     python -m benchmarks.relevance pool --home DIR --output pool.jsonl   # search; write the pairs to judge
     python -m benchmarks.relevance score                                 # once judgements.tsv has them
+    python -m benchmarks.relevance recall FILE --home DIR                # questions with their relevant papers
 
 relevance_data/ holds the questions, the judging guideline, the rankings and the judgements.
 """
@@ -17,11 +18,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from benchmarks.baselines import Bm25, EmbeddingSearch
+from benchmarks.relevance_natural import first_places, mean_with_interval, score_questions
 from kg.records import Paper
 from kg.store.extractions import all_extractions
 from kgctl.jobs.ask import Searcher
 from kgctl.jobs.home import open_store
-from queries.records import Query
 
 DATA = Path(__file__).with_name("relevance_data")
 DEPTH = 10
@@ -77,8 +78,7 @@ def pool(home: Path, output: Path, data: Path = DATA, *, keep_baselines: bool = 
         raise SystemExit(f"{home} holds no papers.")
     rankings = read_rankings(data) if keep_baselines else {}
     for key, question in questions.items():
-        answer = searcher.ask(Query(question=question), limit=DEPTH)
-        rankings["kgctl", key] = [hit.paper.id for hit in answer.hits]
+        rankings["kgctl", key] = first_places(searcher.ask(question, limit=DEPTH))
     for system, build in ({} if keep_baselines else BASELINES).items():
         baseline = build(list(papers.values()))
         rankings |= {(system, key): baseline.search(question, DEPTH) for key, question in questions.items()}
@@ -109,13 +109,6 @@ def ndcg(ranking: Sequence[str], grades: Mapping[str, int]) -> float:
     return gain([grades[paper] for paper in ranking]) / ideal if ideal else 0.0
 
 
-def _lead(differences: list[float]) -> str:
-    """The mean difference, with a 95% bootstrap interval over the questions."""
-    rng = random.Random(0)
-    means = sorted(statistics.fmean(rng.choices(differences, k=len(differences))) for _ in range(2000))
-    return f"{statistics.fmean(differences):+.3f} ({means[50]:+.3f} to {means[-51]:+.3f})"
-
-
 def score(data: Path = DATA) -> str:
     questions, grades, rankings = read_questions(data), read_grades(data), read_rankings(data)
     unjudged = {
@@ -137,7 +130,7 @@ def score(data: Path = DATA) -> str:
     lines.append("")
     for system in BASELINES:
         differences = [ours - theirs for ours, theirs in zip(gains["kgctl"], gains[system], strict=True)]
-        lines.append(f"nDCG@10, kgctl minus {system}: {_lead(differences)}")
+        lines.append(f"nDCG@10, kgctl minus {system}: {mean_with_interval(differences)}")
     return "\n".join(lines)
 
 
@@ -152,10 +145,15 @@ def main() -> None:
     pooling.add_argument("--output", type=Path, required=True, help="holds abstracts: don't commit it")
     pooling.add_argument("--keep-baselines", action="store_true", help="the papers are as last time")
     commands.add_parser("score")
+    natural = commands.add_parser("recall")
+    natural.add_argument("questions", type=Path, help='JSON Lines of {"question", "relevant": [paper ids]}')
+    natural.add_argument("--home", type=Path, required=True)
     options = parser.parse_args()
     if options.command == "pool":
         pairs = pool(options.home, options.output, options.data, keep_baselines=options.keep_baselines)
         print(f"{pairs} pairs to judge are in {options.output}. See {options.data / 'judging.md'}.")
+    elif options.command == "recall":
+        print(score_questions(options.questions, options.home))
     else:
         print(score(options.data))
 

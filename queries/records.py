@@ -1,13 +1,16 @@
 """What is asked and what is answered."""
 
 import re
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from enum import StrEnum
+from textwrap import shorten
 
+from kg.amounts import read_threshold
 from kg.attribution import attribution
 from kg.errors import InputError
 from kg.records import Direction, Mechanism, Outcome, Paper
-from kg.serialise import Json, mechanism_json
+from kg.serialise import Json
+from kg.text.wording import counted
 
 LONGEST_QUESTION = 1000
 
@@ -20,7 +23,7 @@ class Filters:
 
     year: int | str | None = None  # 2021, "2019-2021", "2019-" or "-2021"
     venue: str | None = None  # a short name, such as "acl"
-    dataset: str | None = None  # part of a dataset's name
+    dataset: str | None = None  # a dataset's name, or part of it
     min_confidence: float = 0.0
     has_amount: bool = False
     collection: str | None = None
@@ -54,6 +57,10 @@ class Constraints:
     without: tuple[str, ...] = ()  # methods to leave out
     at_least: str | None = None  # an amount, such as "2x" or "10%"
 
+    def __post_init__(self) -> None:
+        if self.at_least and read_threshold(self.at_least) is None:
+            raise InputError(f"Can't read the amount {self.at_least!r}.", "Write 2x, 10% or 1.5 points.")
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Query:
@@ -72,9 +79,35 @@ class Query:
     ignored: tuple[str, ...] = ()  # words of the question that took no part in the search
 
     def __post_init__(self) -> None:
-        for text in (self.question, self.effect, self.task, self.operation, *self.qualifiers):
+        slots = (self.question, self.effect, self.task, self.operation, *self.qualifiers)
+        names = (self.filters.dataset, self.filters.method, self.filters.baseline)
+        for text in (*slots, *names, *self.constraints.keep, *self.constraints.without):
             if text and len(text) > LONGEST_QUESTION:
                 raise InputError(f"A question or slot may have {LONGEST_QUESTION} characters at most.")
+
+
+class Intent(StrEnum):
+    """The kind of answer that a question asks for."""
+
+    FIND = "find"
+    HARMS = "harms"  # "does X ever hurt?"
+    COMPARE = "compare"  # "A vs B", "what beats B"
+    SURVEY = "survey"  # "what changed in X"
+
+
+class CostVerdict(StrEnum):
+    KEPT = "kept"
+    LOST = "lost"
+    NOT_STATED = "not_stated"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Cost:
+    """What a hit's paper says of a metric that the query wants kept."""
+
+    metric: str
+    verdict: CostVerdict
+    mechanism: Mechanism | None = None  # the claim that says so
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -88,6 +121,26 @@ class Hit:
     tasks: tuple[str, ...] = ()  # the paper's own
     definition: str | None = None  # where the operation is a coined name, the phrase that says what it is
     other_effects: tuple[Mechanism, ...] = ()  # the paper's other claims, bad news first
+    costs: tuple[Cost, ...] = ()  # one for each metric to keep
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class RelatedPaper:
+    """A paper that answers the question but has no fitting claim."""
+
+    paper: Paper
+    evidence: str  # the sentence that states its result
+    score: float
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class OutcomeCounts:
+    """How many matching papers have a claim with each outcome. A paper may count under several."""
+
+    better: int = 0
+    preserved: int = 0
+    worse: int = 0
+    unknown: int = 0
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -100,7 +153,7 @@ class Family:
 
 
 class NoAnswer(StrEnum):
-    """Why an answer is empty."""
+    """Why an answer has no hits."""
 
     NOTHING_INGESTED = "nothing_ingested"
     NOT_UNDERSTOOD = "not_understood"
@@ -111,7 +164,7 @@ class NoAnswer(StrEnum):
     FILTERED_OUT = "filtered_out"
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True, kw_only=True, repr=False)
 class Answer:
     query: Query  # with the slots as they were read
     hits: tuple[Hit, ...] = ()
@@ -122,13 +175,34 @@ class Answer:
     reason: NoAnswer | None = None  # set when there are no hits
     notes: tuple[str, ...] = ()  # sentences for the reader: why it is empty, what was corrected
     suggestions: tuple[str, ...] = ()  # questions to try instead
+    related: tuple[RelatedPaper, ...] = ()
+    intent: Intent = Intent.FIND
+    sides: tuple[str, ...] = ()  # of a comparison; "what beats B" has one
+    outcomes: OutcomeCounts = OutcomeCounts()
 
     @property
     def credits(self) -> tuple[str, ...]:
         """Notices that must be shown with these hits."""
         hits = (*self.hits, *(hit for family in self.families for hit in family.hits))
-        credit = attribution(hit.paper for hit in hits)
+        credit = attribution([*(hit.paper for hit in hits), *(each.paper for each in self.related)])
         return (credit,) if credit else ()
+
+    def to_records(self) -> list[Json]:
+        """A flat row for each hit, then for each related paper, as `pandas.DataFrame` takes them."""
+        from queries.views.rows import answer_rows
+
+        return answer_rows(self)
+
+    def __repr__(self) -> str:
+        query = self.query
+        asked = query.question or ", ".join(filter(None, (query.operation, query.effect, query.task)))
+        found = self.reason or f"{len(self.hits)} of {counted(self.papers, 'paper')}"
+        return f"<Answer to {shorten(asked, 80)!r}: {found}, {len(self.related)} related>"
+
+    def _repr_html_(self) -> str:
+        from queries.views.notebook import answer_html
+
+        return answer_html(self)
 
 
 class Slot(StrEnum):
@@ -140,6 +214,8 @@ class Slot(StrEnum):
     VENUE = "venue"
     DATASET = "dataset"
     COLLECTION = "collection"
+    METHOD = "method"
+    BASELINE = "baseline"
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,56 +226,9 @@ class Completion:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class TaskNode:
-    """A task with counts that include its subtasks. A task with several parents appears under each."""
+    """A task with the counts that a search for it finds. A task with several parents appears under each."""
 
     name: str
     papers: int
     mechanisms: int
     children: tuple["TaskNode", ...] = ()
-
-
-def hit_json(hit: Hit) -> Json:
-    paper = hit.paper
-    return {
-        **mechanism_json(paper.abstract, hit.mechanism),
-        "score": hit.score,
-        "evidence": hit.evidence,
-        "tasks": list(hit.tasks),
-        "definition": hit.definition,
-        "other_effects": [mechanism_json(paper.abstract, other) for other in hit.other_effects],
-        "paper": {
-            "id": paper.id,
-            "title": paper.title,
-            "year": paper.year,
-            "url": paper.url,
-            "source": paper.source,
-        },
-    }
-
-
-def answer_json(answer: Answer) -> Json:
-    """What `kgctl ask --format json` prints."""
-    query = answer.query
-    return {
-        "query": {
-            "question": query.question,
-            "effect": query.effect,
-            "direction": query.direction or query.movement,
-            "task": query.task,
-            "operation": query.operation,
-            "outcome": query.outcome,
-            "qualifiers": list(query.qualifiers),
-            "filters": {"direction": query.direction, **asdict(query.filters)},
-        },
-        "hits": [hit_json(hit) for hit in answer.hits],
-        "papers": answer.papers,
-        "searched": {"metrics": list(answer.metrics), "tasks": list(answer.tasks)},
-        "families": [
-            {"name": family.name, "papers": family.papers, "hits": [hit_json(hit) for hit in family.hits]}
-            for family in answer.families
-        ],
-        "reason": answer.reason,
-        "notes": list(answer.notes),
-        "suggestions": list(answer.suggestions),
-        "credits": list(answer.credits),
-    }

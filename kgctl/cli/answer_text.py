@@ -2,15 +2,17 @@
 
 import shlex
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from rich.console import Console
 from rich.text import Text
 
 from kg.amounts import amount_phrase
-from kg.records import Mechanism, Outcome
+from kg.records import Mechanism, Outcome, Paper
+from kg.text.wording import counted
 from kgctl.cli.terminal import console, printable
 from queries.exports.summaries import movement
-from queries.records import Answer, Family, Hit, TaskNode
+from queries.records import Answer, Cost, CostVerdict, Family, Hit, Intent, NoAnswer, RelatedPaper, TaskNode
 
 _WIDEST = 110
 _INDENT = 4
@@ -26,14 +28,11 @@ _AIMS = {
     Outcome.UNKNOWN: "no stated change",
     Outcome.PRESERVED: "preserved",
 }
+_COST_COLOURS = {CostVerdict.KEPT: "green", CostVerdict.LOST: "red", CostVerdict.NOT_STATED: "yellow"}
 
 
 def _plain(text: str) -> str:
     return printable(" ".join(text.split()))
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _print(out: Console, text: Text, indent: int = 0, lead: str = "") -> None:
@@ -47,18 +46,24 @@ def _slots(answer: Answer) -> Text:
     query, filters = answer.query, answer.query.filters
     task = query.task
     if task and answer.tasks:
-        also = f" and {_count(len(answer.tasks) - 1, 'narrower task')}" if len(answer.tasks) > 1 else ""
+        also = f" and {counted(len(answer.tasks) - 1, 'narrower task')}" if len(answer.tasks) > 1 else ""
         task = answer.tasks[0] + also if query.task in answer.tasks else f"{task} ({answer.tasks[0]}{also})"
     way = query.outcome and _AIMS[query.outcome]
     slots = {
         "effect": query.effect or "any",
         "direction": query.direction or way or query.movement or "any",
         "task": task or "any",
-        "operation": query.operation,
+        "operation": None if len(answer.sides) > 1 else query.operation,
+        "comparing": len(answer.sides) > 1 and " with ".join(answer.sides),
         "about": ", ".join(query.qualifiers),
         "year": filters.year,
         "venue": filters.venue,
         "dataset": filters.dataset,
+        "method": filters.method,
+        "against": filters.baseline,
+        "keeping": ", ".join(query.constraints.keep),
+        "without": ", ".join(query.constraints.without),
+        "at least": query.constraints.at_least,
         "confidence": filters.min_confidence and f"{filters.min_confidence:g} or more",
         "amount": filters.has_amount and "stated",
         "in": filters.collection,
@@ -99,8 +104,15 @@ def _evidence(hit: Hit) -> Text:
     return text
 
 
-def _source(hit: Hit) -> Text:
-    paper = hit.paper
+def _cost(abstract: str, cost: Cost) -> Text:
+    verdict = (cost.verdict.replace("_", " "), f"bold {_COST_COLOURS[cost.verdict]}")
+    text = Text.assemble((f"{_plain(cost.metric)}: ", "dim"), verdict)
+    if cost.mechanism and cost.mechanism.outcome is not Outcome.PRESERVED:
+        return Text.assemble(text, " (", _result(abstract, cost.mechanism), ")")
+    return text
+
+
+def _source(paper: Paper) -> Text:
     when = " ".join(str(each) for each in (*map(str.upper, paper.venues[:1]), paper.year) if each)
     return Text.assemble((_plain(paper.title or paper.id), "italic"), _plain(when) and f" ({_plain(when)})")
 
@@ -114,51 +126,73 @@ def _print_hit(out: Console, number: int, hit: Hit) -> None:
     indent = max(_INDENT, len(f"{number}. "))
     out.print()
     _print(out, _method(hit), indent, f"{number}. ")
-    _print(out, _claim(hit), indent)
+    _print(out, Text("  ·  ").join([_claim(hit), *(_cost(hit.paper.abstract, c) for c in hit.costs)]), indent)
     _print(out, _evidence(hit), indent)
     if hit.other_effects:
         others = Text("; ").join(_result(hit.paper.abstract, other) for other in hit.other_effects)
         _print(out, Text.assemble(("Also: ", "dim"), others), indent)
-    _print(out, _source(hit), indent)
+    _print(out, _source(hit.paper), indent)
     _print_link(out, hit, indent)
+
+
+def _print_related(out: Console, related: RelatedPaper) -> None:
+    out.print()
+    _print(out, _source(related.paper), _INDENT, "- ")
+    _print(out, Text(f"“{_plain(related.evidence)}”"), _INDENT)
+    link = _plain(related.paper.url or related.paper.id)
+    out.print(Text.assemble(" " * _INDENT, (link, "cyan")), soft_wrap=True)
 
 
 def _print_family(out: Console, family: Family) -> None:
     out.print()
     _print(
-        out, Text.assemble((_plain(family.name), "bold underline"), f" ({_count(family.papers, 'paper')})")
+        out, Text.assemble((_plain(family.name), "bold underline"), f" ({counted(family.papers, 'paper')})")
     )
     for hit in family.hits:
         _print(out, _method(hit), _INDENT, "- ")
         _print(out, _claim(hit), _INDENT)
-        _print(out, _source(hit), _INDENT)
+        _print(out, _source(hit.paper), _INDENT)
         _print_link(out, hit, _INDENT)
     if family.papers > len(family.hits):
         _print(out, Text(f"and {family.papers - len(family.hits)} more", style="dim"), _INDENT)
 
 
-def print_answer(answer: Answer) -> None:
+def _print_hits(out: Console, answer: Answer) -> None:
+    match = "1 paper matches" if answer.papers == 1 else f"{answer.papers:,} papers match"
+    _print(out, Text(f"{match}. These are the authors' claims, as a model read them.", style="dim"))
+    if answer.intent is Intent.HARMS:
+        outcomes = (Outcome.BETTER, Outcome.PRESERVED, Outcome.WORSE)
+        counts = (Text(f"{each}: {getattr(answer.outcomes, each):,}", _COLOURS[each]) for each in outcomes)
+        _print(out, Text("  ·  ").join(counts))
+    for family in answer.families:
+        _print_family(out, family)
+    if answer.families:
+        return
+    for number, hit in enumerate(answer.hits, 1):
+        _print_hit(out, number, hit)
+    if more := answer.papers - len(answer.hits):
+        out.print()
+        _print(out, Text(f"{more:,} more: raise --limit, or see them as families with --group.", style="dim"))
+
+
+def print_answer(answer: Answer, home: Path) -> None:
     out = console()
     _print(out, _slots(answer))
     for note in answer.notes:
         _print(out, Text(_plain(note), style="yellow"))
+    if answer.reason is NoAnswer.NOTHING_INGESTED:
+        _print(out, Text(f"Run `kgctl ingest --year 2021` to fill {_plain(str(home))}."))
+    elif answer.reason is NoAnswer.UNKNOWN_TASK:
+        _print(out, Text("`kgctl tasks` lists the tasks."))
     for suggestion in answer.suggestions:
         out.print(Text(f"Try: kgctl ask {shlex.quote(_plain(suggestion))}"), soft_wrap=True)
-    if not answer.hits:
-        return
-    match = "1 paper matches" if answer.papers == 1 else f"{answer.papers:,} papers match"
-    _print(out, Text(f"{match}. These are the authors' claims, as a model read them.", style="dim"))
-    if answer.families:
-        for family in answer.families:
-            _print_family(out, family)
-    else:
-        for number, hit in enumerate(answer.hits, 1):
-            _print_hit(out, number, hit)
-        if more := answer.papers - len(answer.hits):
-            out.print()
-            _print(
-                out, Text(f"{more:,} more: raise --limit, or see them as families with --group.", style="dim")
-            )
+    if answer.hits:
+        _print_hits(out, answer)
+    if answer.related:
+        out.print()
+        _print(out, Text.assemble(("Related papers", "bold underline"), (" (no fitting claim)", "dim")))
+        for related in answer.related:
+            _print_related(out, related)
     for credit in answer.credits:
         out.print()
         _print(out, Text(credit, style="dim"))

@@ -1,39 +1,32 @@
 """`kgctl ask` and `kgctl tasks`."""
 
 from dataclasses import asdict
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from kg.errors import InputError
-from kg.records import Direction
 from kgctl.cli.common import Format, FormatOption, HomeOption, print_json
+from queries.options import Option, build_query, with_search_options
+from queries.records import Query
 
 app = typer.Typer()
 
 
-def _text(metavar: str, meaning: str) -> object:
-    return typer.Option(metavar=metavar, help=meaning)
+def _flag(option: Option) -> Any:
+    return Annotated[option.kind, typer.Option(*option.flags, metavar=option.metavar, help=option.meaning)]
+
+
+search_flags = with_search_options(_flag)  # gives a command with `**options` all of ask's flags
 
 
 @app.command()
+@search_flags
 def ask(
     question: Annotated[
         list[str] | None, typer.Argument(metavar="[QUESTION]", help="A question in plain words.")
     ] = None,
-    effect: Annotated[str | None, _text("TEXT", "What is measured, such as BLEU or latency.")] = None,
-    direction: Annotated[Direction | None, typer.Option(help="Only claims with this label.")] = None,
-    task: Annotated[str | None, _text("TEXT", "A task. Its subtasks count too.")] = None,
-    operation: Annotated[str | None, _text("TEXT", "A method, to see what it does.")] = None,
-    year: Annotated[str | None, _text("YEARS", "2021, 2019-2021 or 2019-.")] = None,
-    venue: Annotated[str | None, _text("NAME", "A venue's short name, such as acl.")] = None,
-    dataset: Annotated[str | None, _text("NAME", "Only results on this dataset.")] = None,
-    min_confidence: Annotated[float, _text("0..1", "Only claims that the extractor is this sure of.")] = 0.0,
-    has_amount: Annotated[
-        bool, typer.Option("--with-amount", "--has-amount", help="Only claims that say how much.")
-    ] = False,
-    collection: Annotated[str | None, _text("NAME", "Only papers in this collection.")] = None,
-    outside_collection: Annotated[str | None, _text("NAME", "Only papers not in this collection.")] = None,
+    *,
     limit: Annotated[
         int, typer.Option(min=1, metavar="N", help="The most papers, or families, to show.")
     ] = 10,
@@ -41,47 +34,31 @@ def ask(
     cypher: Annotated[bool, typer.Option("--cypher", help="Print the search as Cypher for Neo4j.")] = False,
     output_format: FormatOption = Format.TEXT,
     home: HomeOption = None,
+    **options: Any,
 ) -> None:
     """Find methods that move a metric on a task, each with the sentence that says so."""
     from kgctl.cli.answer_text import print_answer
     from kgctl.cli.terminal import TerminalProgress
     from kgctl.jobs import ask as job
-    from queries.records import answer_json
+    from kgctl.jobs.home import resolve_home
+    from queries.views.as_json import answer_json
 
-    asked = " ".join(question or ()).strip() or None
-    filters = year, venue, dataset, min_confidence, has_amount, collection, outside_collection
-    if not any((asked, effect, direction, task, operation, *filters)):
+    query = build_query(" ".join(question or ()).strip() or None, **options)
+    if query == Query():
         raise InputError(
             "Ask a question, or give --effect, --task or --operation.",
             'For example: kgctl ask "how to improve BLEU for machine translation"',
         )
-    answer = job.ask(
-        asked,
-        effect=effect,
-        direction=direction,
-        task=task,
-        operation=operation,
-        year=year,
-        venue=venue,
-        dataset=dataset,
-        min_confidence=min_confidence,
-        has_amount=has_amount,
-        collection=collection,
-        outside_collection=outside_collection,
-        limit=limit,
-        group=group,
-        home=home,
-        progress=TerminalProgress(),
-    )
+    answer = job.Searcher(home, progress=TerminalProgress()).ask(query, limit=limit, group=group)
     statement = job.as_cypher(answer) if cypher and not answer.reason else None
     if output_format is Format.JSON:
-        print_json(answer_json(answer) | ({"cypher": statement} if cypher else {}))
+        print_json({**answer_json(answer), **({"cypher": statement} if cypher else {})})
     elif statement:
         typer.echo(statement)
     elif cypher:
         TerminalProgress().note(f"There is no answer to write as Cypher. {answer.notes[-1]}")
     else:
-        print_answer(answer)
+        print_answer(answer, resolve_home(home))
 
 
 @app.command()

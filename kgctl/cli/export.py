@@ -2,14 +2,16 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, TextIO
+from typing import Annotated, Any, TextIO
 
 import typer
 
 from kg.progress import SILENT
-from kg.records import Direction
 from kg.text.wording import counted
+from kgctl.cli.ask import search_flags
 from kgctl.cli.common import HomeOption
+from queries.options import build_query
+from queries.records import Query
 
 app = typer.Typer()
 
@@ -24,6 +26,7 @@ def file_or_stdout(output: Path | None) -> Path | TextIO:
 
 
 @app.command()
+@search_flags
 def export(
     words: Annotated[
         list[str] | None, typer.Argument(metavar="[QUESTION]", help="Export its answer, not the whole graph.")
@@ -33,22 +36,10 @@ def export(
         typer.Option(help="jsonl, csv, markdown, latex, bibtex or graphml. [default: by suffix, else jsonl]"),
     ] = None,
     output: OutputOption = None,
-    effect: Annotated[str | None, typer.Option(help="The metric, as in ask.")] = None,
-    direction: Annotated[Direction | None, typer.Option(help="Only claims with this label.")] = None,
-    task: Annotated[str | None, typer.Option(help="The task, with its subtasks.")] = None,
-    operation: Annotated[str | None, typer.Option(help="The method.")] = None,
-    year: Annotated[str | None, typer.Option(help="2021 or 2019-2021.")] = None,
-    venue: Annotated[str | None, typer.Option(help="A short name, such as acl.")] = None,
-    dataset: Annotated[str | None, typer.Option(help="Part of a dataset's name.")] = None,
-    min_confidence: Annotated[float, typer.Option(help="From 0 to 1.")] = 0.0,
-    has_amount: Annotated[
-        bool, typer.Option("--with-amount", "--has-amount", help="Only claims that say how much.")
-    ] = False,
-    collection: Annotated[str | None, typer.Option(help="Only papers in this collection.")] = None,
-    outside_collection: Annotated[str | None, typer.Option(help="Only papers outside it.")] = None,
     limit: Annotated[int | None, typer.Option(min=1, help=f"Hits at most. [default: {_USUAL_LIMIT}]")] = None,
     group: Annotated[bool, typer.Option("--group", help="Group the hits into families of methods.")] = False,
     home: HomeOption = None,
+    **options: Any,
 ) -> None:
     """Write the whole graph or, given a question or any of ask's options, an answer."""
     from kgctl.cli.terminal import TerminalProgress
@@ -56,40 +47,12 @@ def export(
 
     progress = TerminalProgress()
     answer = None
-    question = " ".join(words) if words else None
-    texts = (
-        question,
-        effect,
-        direction,
-        task,
-        operation,
-        year,
-        venue,
-        dataset,
-        collection,
-        outside_collection,
-    )
-    if any(text is not None for text in texts) or min_confidence or has_amount or limit or group:
-        from kgctl.jobs.ask import ask
+    query = build_query(" ".join(words) if words else None, **options)
+    # An empty value, as from an unset shell variable, must not turn the export of an answer into the graph's.
+    if query != Query() or "" in options.values() or limit or group:
+        from kgctl.jobs.ask import Searcher
 
-        answer = ask(
-            question,
-            effect=effect,
-            direction=direction,
-            task=task,
-            operation=operation,
-            year=year,
-            venue=venue,
-            dataset=dataset,
-            min_confidence=min_confidence,
-            has_amount=has_amount,
-            collection=collection,
-            outside_collection=outside_collection,
-            limit=limit or _USUAL_LIMIT,
-            group=group,
-            home=home,
-            progress=progress,
-        )
+        answer = Searcher(home, progress=progress).ask(query, limit=limit or _USUAL_LIMIT, group=group)
         for note in answer.notes:
             progress.note(note)
         if limit is None and not group and answer.papers > len(answer.hits):

@@ -1,31 +1,23 @@
 """Asking questions of a home's graph."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from enum import StrEnum
-from typing import TypeVar
+from typing import Unpack
 
 from kg.errors import InputError
 from kg.neo4j.answer_query import answer_cypher
 from kg.progress import SILENT, Progress
-from kg.records import Direction
+from kg.serialise import Json
 from kg.store import Store
+from kg.store.extractions import all_extractions
 from kgctl.jobs.home import Home, open_store, resolve_home
 from queries.answer import Search
 from queries.index import Index, is_nearly_current
-from queries.index.embedding import embed_query
-from queries.records import Answer, Completion, Filters, Hit, Query, Slot, TaskNode
-
-Choice = TypeVar("Choice", bound=StrEnum)
-
-
-def _one_of(choices: type[Choice], value: str) -> Choice:
-    try:
-        return choices(value)
-    except ValueError:
-        kind = choices.__name__.lower()
-        raise InputError(f"There is no {kind} called {value!r}.", f"Use {', '.join(choices)}.") from None
+from queries.index.embedding import Vectors, embed_in_bulk
+from queries.options import SearchOptions, build_query, one_of, with_search_options
+from queries.records import Answer, Completion, Constraints, Hit, Query, Slot, TaskNode
+from queries.views.rows import claim_row
 
 
 def _require_positive(name: str, value: int | None) -> None:
@@ -52,38 +44,34 @@ class Searcher:
         self._search: Search | None = None
 
     @contextmanager
-    def _current(self, *, load_all: bool = False) -> Iterator[tuple[Store, Search]]:
-        """The store, held at one revision, and a search of that same revision."""
+    def searching(self) -> Iterator[tuple[Store, Search]]:
+        """Internal: the store, held at one revision, and a search of that same revision."""
         with self._lock, open_store(self._home) as store, store.snapshot():
             index = self._index = self._index or Index(self._home)
             index.catch_up(store, self._progress)
-            if load_all:
-                index.load_vectors()
             if self._search is None or self._search.table is not index.table:
                 self._search = Search(index)
                 if store.exists and index.is_worth_saving:
                     _save(index, store, self._progress)
-            save_has_failed = index.is_worth_saving
             yield store, self._search
-            if store.exists and index.is_worth_saving and not save_has_failed:
-                _save(index, store, self._progress)  # a file that the search read late had to be rebuilt
 
-    def ask(self, query: Query, *, limit: int = 10, group: bool = False) -> Answer:
+    def ask(self, query: Query | str, *, limit: int = 10, group: bool = False) -> Answer:
         """At most `limit` hits, each from another paper. With `group`, also that many families of methods."""
         _require_positive("limit", limit)
-        with self._current() as (store, search):
+        query = Query(question=query) if isinstance(query, str) else query
+        with self.searching() as (store, search):
             return search.answer(store, query, limit, group)
 
     def complete(self, slot: Slot | str, text: str = "", *, limit: int = 10) -> tuple[Completion, ...]:
         """Values for a slot or filter in which a word starts with `text`, the commonest first."""
         _require_positive("limit", limit)
-        with self._current() as (store, search):
-            return search.completer.complete(store, _one_of(Slot, slot), text, limit)
+        with self.searching() as (store, search):
+            return search.completer.complete(store, one_of(Slot, slot), text, limit)
 
     def tasks(self, under: str | None = None, *, depth: int | None = None) -> tuple[TaskNode, ...]:
         """The tree of tasks that have a mechanism, or its branch from one task, `depth` levels deep."""
         _require_positive("depth", depth)
-        with self._current() as (_, search):
+        with self.searching() as (_, search):
             if not under:
                 return search.tasks.tree(None, depth)
             exact = search.tasks.exactly(under, any_task=True)
@@ -96,52 +84,34 @@ class Searcher:
 
     def warm_up(self) -> None:
         """Load everything now, so that the first question is as quick as the rest."""
-        with self._current(load_all=True) as (store, search):
+        with self.searching() as (store, search):
             if search.table.paper_ids:
-                embed_query("")
                 search.speller.warm_up()
+                search.answer(store, Query(question="how to make translation faster"), 1, False)
                 for slot in Slot:
                     search.completer.complete(store, slot, "", 1)
 
 
+@with_search_options()
 def ask(
     question: str | None = None,
     *,
-    effect: str | None = None,
-    direction: Direction | str | None = None,
-    task: str | None = None,
-    operation: str | None = None,
-    year: int | str | None = None,
-    venue: str | None = None,
-    dataset: str | None = None,
-    min_confidence: float = 0.0,
-    has_amount: bool = False,
-    collection: str | None = None,
-    outside_collection: str | None = None,
     limit: int = 10,
     group: bool = False,
     home: Home = None,
     progress: Progress = SILENT,
+    **options: Unpack[SearchOptions],
 ) -> Answer:
     """Answer a question, slots, or both. For many questions, a `Searcher` loads the index only once."""
-    filters = Filters(
-        year=year,
-        venue=venue,
-        dataset=dataset,
-        min_confidence=min_confidence,
-        has_amount=has_amount,
-        collection=collection,
-        outside_collection=outside_collection,
-    )
-    query = Query(
-        question=question,
-        effect=effect,
-        direction=_one_of(Direction, direction) if direction else None,
-        task=task,
-        operation=operation,
-        filters=filters,
-    )
-    return Searcher(home, progress=progress).ask(query, limit=limit, group=group)
+    return Searcher(home, progress=progress).ask(build_query(question, **options), limit=limit, group=group)
+
+
+def claims(*, home: Home = None) -> Iterator[Json]:
+    """Stream every claim as a flat row, as in `pandas.DataFrame(kgctl.claims())`."""
+    with open_store(home) as store, store.snapshot():
+        for extraction in all_extractions(store):
+            names = [task.name for task in extraction.tasks]
+            yield from (claim_row(extraction.paper, each, names) for each in extraction.mechanisms)
 
 
 def _is_found_by_name(hit: Hit, answer: Answer) -> bool:
@@ -154,8 +124,12 @@ def as_cypher(answer: Answer) -> str:
     query, filters = answer.query, answer.query.filters
     if answer.reason:
         raise InputError("There is no answer to write as Cypher.", answer.notes[-1])
-    by_words = query.operation or query.qualifiers or filters.dataset
-    if by_words or not all(_is_found_by_name(hit, answer) for hit in answer.hits):
+    by_words = query.operation or query.qualifiers or filters.dataset or filters.method or filters.baseline
+    if (
+        by_words
+        or query.constraints != Constraints()
+        or not all(_is_found_by_name(hit, answer) for hit in answer.hits)
+    ):
         return answer_cypher(mechanism_ids=[hit.mechanism.id for hit in answer.hits])
     return answer_cypher(
         metrics=answer.metrics,
@@ -185,9 +159,15 @@ def update_index_if_worth_it(store: Store, progress: Progress = SILENT) -> None:
         update_index(store, progress)
 
 
+def _embed_in_bulk(texts: Sequence[str]) -> Vectors:
+    from extractors.runtime.devices import choose_device
+
+    return embed_in_bulk(texts, str(choose_device()))
+
+
 def update_index(store: Store, progress: Progress = SILENT) -> None:
     """Bring the saved search index up to the store's revision. Asking does so too, if this was not called."""
     if store.exists:
-        index = Index(store.home)
+        index = Index(store.home, _embed_in_bulk)
         index.catch_up(store, progress)
         _save(index, store, progress)

@@ -13,7 +13,8 @@ from kgctl.web.site import CurrentSite
 from queries.analysis.neighbourhood import Neighbourhood
 from queries.analysis.operation_map import OperationMap
 from queries.analysis.overview import Overview
-from queries.records import LONGEST_QUESTION, Completion, Slot, TaskNode, answer_json
+from queries.records import LONGEST_QUESTION, Completion, Slot, TaskNode
+from queries.views.as_json import AnswerJson, answer_json
 
 router = APIRouter()
 
@@ -24,7 +25,7 @@ Expanded = Annotated[tuple[str, ...], Query(description="Branches that show more
 
 
 @router.get("/ask", response_model=schemas.Answer)
-def ask(site: CurrentSite, search: Annotated[Search, Query()]) -> Json:
+def ask(site: CurrentSite, search: Annotated[Search, Query()]) -> AnswerJson:
     """Answer a question, its slots, or both. No match is an empty list of hits."""
     return answer_json(site.ask(search))
 

@@ -1,28 +1,19 @@
-"""Families of methods: operations clustered by embedding, and named by the words that they share."""
+"""Families of methods: from the catalogue, or else clustered by embedding and named by shared words."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import zip_longest
 
 import numpy as np
 
+from kg.entities import is_broad_method, method_ancestors, method_family, methods_in
 from kg.text.phrases import is_pronoun_phrase
 from kg.text.terms import STOP_WORDS, stems
-from queries.analysis.techniques import technique_named, techniques_beyond
-from queries.index.embedding import Vectors, embed_query
+from queries.index.embedding import Vectors
 from queries.question.words import as_typed, split_words
 
 _LONGEST_NAME = 3  # words
-_SAME_TECHNIQUE = 0.62  # cosine
-_TOO_BROAD_FOR_A_TITLE = {
-    "attention",
-    "embeddings",
-    "fine-tuning",
-    "pre-training",
-    "pretrained encoders",
-    "training objectives",
-    "Transformer variants",
-}
+OTHER_METHODS = "other methods"
 # Alone these name no method.
 _EMPTY = set(
     stems(
@@ -39,30 +30,13 @@ _EMPTY = set(
 
 def cluster(vectors: Vectors, floor: float = 0.45) -> list[list[int]]:
     """Average-linkage clusters, largest first. Merging stops when the mean cosine falls below `floor`."""
-    members = {row: [row] for row in range(len(vectors))}
-    cosines = (vectors.astype(np.float64) @ vectors.T).round(6)
-    np.fill_diagonal(cosines, -np.inf)
-    chain: list[int] = []
-    waiting = set(members)
-    while waiting:  # the nearest-neighbour chain: two clusters merge when each is the other's nearest
-        chain = chain or [min(waiting)]
-        last = chain[-1]
-        nearest = int(cosines[last].argmax())
-        if cosines[last, nearest] < floor:
-            waiting.discard(chain.pop())
-        elif len(chain) > 1 and cosines[last, chain[-2]] >= cosines[last, nearest]:
-            other = chain[-2]
-            del chain[-2:]
-            sizes = len(members[other]), len(members[last])
-            cosines[other] = cosines[:, other] = (cosines[other] * sizes[0] + cosines[last] * sizes[1]) / sum(
-                sizes
-            )
-            cosines[last] = cosines[:, last] = -np.inf
-            members[other] += members.pop(last)
-            waiting.discard(last)
-        else:
-            chain.append(nearest)
-    return sorted(map(sorted, members.values()), key=lambda rows: (-len(rows), rows))
+    from scipy.cluster.hierarchy import fclusterdata  # slow to import, and few questions need it
+
+    if len(vectors) < 2:
+        return [[row] for row in range(len(vectors))]
+    labels = fclusterdata(vectors, 1 - floor, "distance", "cosine", method="average")
+    members = (np.flatnonzero(labels == label).tolist() for label in np.unique(labels))
+    return sorted(members, key=lambda rows: (-len(rows), rows))
 
 
 def _candidate_names(phrase: str, ignored: frozenset[str]) -> dict[tuple[str, ...], str]:
@@ -107,31 +81,52 @@ def _shared_name(phrases: Sequence[str], ignored: frozenset[str]) -> str | None:
     return Counter(_tidy(each[best]) for each in candidates if best in each).most_common(1)[0][0]
 
 
-def find_families(
-    phrases: list[str], vectors: Vectors, subject: str, titles: Sequence[str] = ()
-) -> list[tuple[str, list[int]]]:
-    """Named groups of rows, largest first. `subject` is what all share, and so tells no family from another.
+def _family_of(methods: Sequence[str], asked: set[str]) -> str | None:
+    """The family of the most telling method, or that method itself where its family was asked about."""
+    names = (name for method in methods for name in (method_family(method), method))
+    return next((name for name in names if name and name not in asked), None)
 
-    Embeddings alone would group methods by the task that they mention. So an operation goes first to a
-    technique that it names, or is very like, or that its title names; the rest are clustered.
+
+def group_operations(
+    phrases: Sequence[str],
+    methods: Sequence[Sequence[str]],
+    subject: str,
+    vectors_of: Callable[[list[int]], Vectors],
+    most_clustered: int | None = None,
+) -> list[tuple[str, list[int]]]:
+    """Named groups that hold every row, largest first. `subject` is what all share, so it names no group.
+
+    A row goes to the family of its linked methods. Of the others, the first `most_clustered` are clustered
+    by embedding, and the rest form a last group.
     """
-    techniques = techniques_beyond(subject)
-    specific = [name for name in techniques if name not in _TOO_BROAD_FOR_A_TITLE]
-    cosines = vectors @ np.array([embed_query(name) for name in techniques]).T
+    asked = {name for method in methods_in(subject) for name in (method, *method_ancestors(method))}
     families: dict[str, list[int]] = {}
-    rest: list[int] = []
-    for row, (phrase, title) in enumerate(zip_longest(phrases, titles, fillvalue="")):
-        nearest = int(cosines[row].argmax())
-        name = (
-            technique_named(phrase, specific)
-            or technique_named(title, specific)
-            or technique_named(phrase, techniques)
-            or (techniques[nearest] if cosines[row, nearest] >= _SAME_TECHNIQUE else None)
-        )
-        (families.setdefault(name, []) if name else rest).append(row)
-    clusters = [[rest[place] for place in each] for each in cluster(vectors[rest])]
-    for rows in clusters:
+    unlinked: list[int] = []
+    for row, own in enumerate(methods):
+        name = _family_of(own, asked)
+        (families.setdefault(name, []) if name else unlinked).append(row)
+    clustered = unlinked[:most_clustered]
+    for places in cluster(vectors_of(clustered)):
+        rows = [clustered[place] for place in places]
         name = _shared_name([phrases[row] for row in rows], frozenset(stems(subject)))
         for row in rows:
             families.setdefault(name or phrases[row], []).append(row)
-    return sorted(((name, sorted(rows)) for name, rows in families.items()), key=lambda f: (-len(f[1]), f[1]))
+    found = sorted(
+        ((name, sorted(rows)) for name, rows in families.items()), key=lambda f: (-len(f[1]), f[1])
+    )
+    rest = unlinked[len(clustered) :]
+    return [*found, (OTHER_METHODS, rest)] if rest else found
+
+
+def find_families(
+    phrases: list[str], vectors: Vectors, subject: str, titles: Sequence[str] = ()
+) -> list[tuple[str, list[int]]]:
+    """As `group_operations`, for phrases without links: by the methods that they or their titles name."""
+    methods = [
+        sorted(
+            (*methods_in(phrase), *(name for name in methods_in(title) if not is_broad_method(name))),
+            key=is_broad_method,
+        )
+        for phrase, title in zip_longest(phrases, titles, fillvalue="")
+    ]
+    return group_operations(phrases, methods, subject, lambda rows: vectors[rows])

@@ -1,4 +1,4 @@
-"""The two kinds of column that are more than an array. Both can drop rows and append another's."""
+"""Dictionary-encoded strings and an inverted index. Both can drop rows and append more."""
 
 from array import array
 from collections.abc import Iterable, Mapping
@@ -15,8 +15,10 @@ Mask = NDArray[np.bool_]
 Rows = NDArray[np.int64]
 Weights = NDArray[np.float32]
 
-_LEVEL_BITS = 2
-_ROW_MASK = (1 << (32 - _LEVEL_BITS)) - 1
+_LEVEL_BITS, _COUNT_BITS = 2, 4
+_ROW_SHIFT = _LEVEL_BITS + _COUNT_BITS
+_ROW_MASK = (1 << (32 - _ROW_SHIFT)) - 1
+_HIGHEST_COUNT = (1 << _COUNT_BITS) - 1
 
 
 def checksum(text: str) -> int:
@@ -25,7 +27,7 @@ def checksum(text: str) -> int:
 
 @dataclass(frozen=True)
 class Names:
-    """A text for each row, kept as a number."""
+    """A dictionary-encoded column of strings."""
 
     names: list[str]
     codes: NDArray[np.int32]
@@ -66,16 +68,31 @@ class Names:
 
 @dataclass(frozen=True)
 class Postings:
-    """An inverted index in one sorted array. An entry packs a term's checksum, a row and a level, 1 to 3."""
+    """An inverted index in one sorted array. An entry packs a term's checksum, a row, a count and a level."""
 
     entries: NDArray[np.uint64]
 
-    def find(self, term: str) -> tuple[Rows, NDArray[np.uint8]]:
-        """The rows that have a term, and its level in each."""
+    def _entries_of(self, term: str) -> NDArray[np.int64]:
         first = checksum(term) << 32
         start, end = self.entries.searchsorted(np.array([first, first | 0xFFFFFFFF], np.uint64))
-        entries = self.entries[start:end].view(np.int64)
-        return (entries >> _LEVEL_BITS) & _ROW_MASK, (entries & 3).astype(np.uint8)
+        return self.entries[start:end].view(np.int64)
+
+    def find(self, term: str) -> tuple[Rows, NDArray[np.uint8]]:
+        """The rows that have a term, and its level in each, from 1 to 3."""
+        entries = self._entries_of(term)
+        return (entries >> _ROW_SHIFT) & _ROW_MASK, (entries & 3).astype(np.uint8)
+
+    def frequencies(self, term: str) -> tuple[Rows, NDArray[np.int64]]:
+        """The rows that have a term, and how often."""
+        entries = self._entries_of(term)
+        return (entries >> _ROW_SHIFT) & _ROW_MASK, (entries >> _LEVEL_BITS) & _HIGHEST_COUNT
+
+    def having(self, terms: Iterable[str], size: int) -> Mask:
+        """The rows that have any of the terms."""
+        found = np.zeros(size, bool)
+        for term in terms:
+            found[self.find(term)[0]] = True
+        return found
 
     def levels(self, term: str, size: int) -> NDArray[np.uint8]:
         rows, found = self.find(term)
@@ -86,10 +103,10 @@ class Postings:
     def updated(self, keep: Mask, added: "Postings") -> "Postings":
         entries = self.entries
         if not keep.all():
-            rows = (entries.view(np.int64) >> _LEVEL_BITS) & _ROW_MASK
-            dropped_before = np.cumsum(~keep).astype(np.uint64) << np.uint64(_LEVEL_BITS)
+            rows = (entries.view(np.int64) >> _ROW_SHIFT) & _ROW_MASK
+            dropped_before = np.cumsum(~keep).astype(np.uint64) << np.uint64(_ROW_SHIFT)
             entries = (entries - dropped_before[rows])[keep[rows]]
-        appended = added.entries + np.uint64(int(keep.sum()) << _LEVEL_BITS)
+        appended = added.entries + np.uint64(int(keep.sum()) << _ROW_SHIFT)
         return Postings(np.insert(entries, entries.searchsorted(appended), appended))
 
 
@@ -97,9 +114,14 @@ class PostingsBuilder:
     def __init__(self) -> None:
         self._entries = array("Q")
 
-    def add(self, row: int, levels: Mapping[str, int]) -> None:
-        place = row << _LEVEL_BITS
-        self._entries.extend([checksum(term) << 32 | place | level for term, level in levels.items()])
+    def add(self, row: int, levels: Mapping[str, int], counts: Mapping[str, int] | None = None) -> None:
+        place, counts = row << _ROW_SHIFT, counts or {}
+        self._entries.extend(
+            [
+                checksum(term) << 32 | place | min(counts.get(term, 0), _HIGHEST_COUNT) << _LEVEL_BITS | level
+                for term, level in levels.items()
+            ]
+        )
 
     def build(self) -> Postings:
         return Postings(np.sort(np.array(self._entries, np.uint64)))

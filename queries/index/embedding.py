@@ -1,10 +1,9 @@
-"""Sentence embeddings from all-MiniLM-L6-v2, run by ONNX Runtime: importing torch would take seconds."""
+"""Sentence embeddings from all-MiniLM-L6-v2. Questions use ONNX Runtime, as importing torch takes seconds."""
 
 import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,46 +11,43 @@ from numpy.typing import NDArray
 
 from kg.cpus import usable_cpus
 from kg.errors import ModelError
+from kg.vectors import MODEL, WIDTH
 
 Vectors = NDArray[np.float32]
 
-MODEL = "sentence-transformers/all-MiniLM-L6-v2"
-WIDTH = 384
 ONNX_REPOSITORY = "Xenova/all-MiniLM-L6-v2"  # the same weights, exported and quantised to int8
-_WEIGHTS = "onnx/model_quantized.onnx"
+ONNX_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+_REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+_WEIGHTS, _TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.json"
 _LONGEST_TEXT = 256  # tokens, as in sentence-transformers
 _WORTH_THREADS = 64
 _loading = threading.Lock()
 
 
-def _cached_file(name: str) -> Path | None:
-    """Look in the hub cache's documented layout, which spares importing its HTTP client."""
-    from huggingface_hub.constants import HF_HUB_CACHE
-
-    folder = Path(HF_HUB_CACHE) / f"models--{ONNX_REPOSITORY.replace('/', '--')}"
-    try:
-        path = folder / "snapshots" / (folder / "refs" / "main").read_text().strip() / name
-    except OSError:
-        return None
-    return path if path.is_file() else None
-
-
 def is_downloaded() -> bool:
-    return all(map(_cached_file, (_WEIGHTS, "tokenizer.json")))
+    from huggingface_hub import try_to_load_from_cache
+
+    found = (
+        try_to_load_from_cache(ONNX_REPOSITORY, n, revision=ONNX_REVISION) for n in (_WEIGHTS, _TOKENIZER)
+    )
+    return all(isinstance(path, str) for path in found)
+
+
+def _not_downloaded(repository: str, error: Exception) -> ModelError:
+    return ModelError(
+        f"Can't download the embedding model {repository}: {type(error).__name__}.",
+        "Its first use needs a connection to huggingface.co, or to a mirror named in HF_ENDPOINT.",
+    )
 
 
 def _model_file(name: str) -> str:
-    if path := _cached_file(name):
-        return str(path)
+    """With a pinned revision, a cached file is found without a request."""
     from huggingface_hub import hf_hub_download
 
     try:
-        return hf_hub_download(ONNX_REPOSITORY, name)
+        return hf_hub_download(ONNX_REPOSITORY, name, revision=ONNX_REVISION)
     except Exception as error:  # the hub and its HTTP client share no base class
-        raise ModelError(
-            f"Can't download the embedding model {ONNX_REPOSITORY}: {type(error).__name__}.",
-            "Its first use needs a connection to huggingface.co, or to a mirror named in HF_ENDPOINT.",
-        ) from error
+        raise _not_downloaded(ONNX_REPOSITORY, error) from error
 
 
 def _damaged(path: str) -> ModelError:
@@ -62,7 +58,7 @@ def _damaged(path: str) -> ModelError:
 def _tokenizer() -> Any:
     from tokenizers import Tokenizer
 
-    path = _model_file("tokenizer.json")
+    path = _model_file(_TOKENIZER)
     try:
         tokenizer = Tokenizer.from_file(path)
     except Exception as error:  # it raises nothing narrower
@@ -110,6 +106,23 @@ def embed(texts: Sequence[str]) -> Vectors:
         with ThreadPoolExecutor(min(8, usable_cpus())) as pool:
             rows = list(pool.map(_embed_one, texts))
     return np.array(rows, dtype=np.float32).reshape(len(texts), WIDTH)
+
+
+@cache
+def _sentence_transformer(device: str) -> Any:
+    from sentence_transformers import SentenceTransformer
+
+    try:
+        return SentenceTransformer(MODEL, revision=_REVISION, device=device)
+    except OSError as error:
+        raise _not_downloaded(MODEL, error) from error
+
+
+def embed_in_bulk(texts: Sequence[str], device: str) -> Vectors:
+    """As `embed`, in batches on a torch device."""
+    model = _sentence_transformer(device)
+    vectors: Vectors = model.encode(list(texts), normalize_embeddings=True, show_progress_bar=False)
+    return vectors
 
 
 def is_common_word(word: str) -> bool:

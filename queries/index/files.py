@@ -1,7 +1,6 @@
 """Index files: zips of arrays. Their checksums show any cut or change, and a write is all or nothing."""
 
 import json
-import time
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -9,11 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kg.files.writing import PARTIAL_SUFFIX, replacing
+from kg.files.writing import replacing
 
 Arrays = Mapping[str, NDArray[Any]]
-
-_ABANDONED_SECONDS = 3600
 
 
 def to_array(value: object) -> NDArray[np.uint8]:
@@ -26,9 +23,6 @@ def from_array(array: NDArray[np.uint8]) -> Any:
 
 def write_file(path: Path, header: Mapping[str, Any], arrays: Arrays) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    for left in path.parent.glob(f"*{PARTIAL_SUFFIX}"):  # by a process that was killed
-        if time.time() - left.stat().st_mtime > _ABANDONED_SECONDS:
-            left.unlink(missing_ok=True)
     contents: dict[str, Any] = {"header": to_array(header), **arrays}
     with replacing(path) as partial, partial.open("wb") as file:
         np.savez(file, **contents)

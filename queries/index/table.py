@@ -1,6 +1,6 @@
 """The graph as columns in memory, so that a query over 200,000 claims is a few array operations."""
 
-from collections import Counter
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from functools import cached_property
@@ -9,12 +9,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kg.records import Direction, Extraction, Mechanism, Outcome
-from kg.text.definitions import find_definition, is_coined
-from kg.text.phrases import is_pronoun_phrase
-from kg.text.terms import spaced_stems, terms
-from queries.index.columns import Mask, Names, Postings, PostingsBuilder, Rows, checksum, kept
+from kg.amounts import Amount, AmountBound, AmountKind, AmountScale, AmountShape
+from kg.metrics import Aspect, Metric
+from kg.records import Direction, Outcome
+from kg.vectors import unpack_vectors
+from queries.index.columns import Mask, Names, Postings, Rows, kept
+from queries.index.embedding import Vectors
 from queries.index.files import Arrays, from_array, to_array
+from queries.index.vectors import searchable
 
 # The levels of a paper's words, of a claim's words, and of a paper's tasks.
 ONCE, OFTEN, IN_TITLE = 1, 2, 3
@@ -26,6 +28,7 @@ CLAIM = np.dtype(
         ("direction", "u1"),
         ("outcome", "u1"),
         ("has_amount", "?"),
+        ("has_dataset", "?"),
         ("confidence", "f8"),
         ("merit", "f4"),
         ("tie_break", "u4"),
@@ -33,15 +36,21 @@ CLAIM = np.dtype(
 )
 DIRECTIONS = {direction: code for code, direction in enumerate(Direction)}
 OUTCOMES = {outcome: code for code, outcome in enumerate(Outcome)}
+# Postings keep only checksums, so these columns list their terms.
+_TERMS_OF = {"label_names": "labels", "link_names": "links"}
 
 
 @dataclass(frozen=True)
 class Table:
-    """The papers that have a mechanism, and their claims."""
+    """Every paper, with or without a claim, and every claim."""
 
     paper_ids: list[str]
     titles: list[str]
+    text_hashes: NDArray[np.uint64]
     years: NDArray[np.int64]  # 0 where unknown
+    lengths: NDArray[np.int32]  # in words, for BM25
+    has_corrected_tasks: Mask
+    vectors: NDArray[np.int8]  # see `kg.vectors`
     words: Postings
     labels: Postings  # "task NAME" and "venue NAME"
     label_names: list[str]
@@ -50,45 +59,91 @@ class Table:
     papers: Rows  # each claim's row among the papers
     claims: NDArray[np.void]
     metrics: Names
+    metric_traits: Names  # the other fields of each `Metric` as JSON, since naming them all again is slow
+    amounts: Names  # each parsed `Amount` as JSON, or ""
     operations: Names
     descriptions: Names  # what is embedded for an operation: a coined name says nothing by itself
-    datasets: Names
+    methods: Names  # the linked methods, most telling first, one a line
+    unlinked_datasets: Names
     operation_words: Postings
+    baseline_words: Postings
+    dataset_words: Postings
+    links: Postings  # "method NAME", "baseline NAME" and "dataset NAME"
+    link_names: list[str]
 
     @cached_property
     def row_of_paper(self) -> dict[str, int]:
         return {paper_id: row for row, paper_id in enumerate(self.paper_ids)}
 
     @cached_property
-    def dataset_words(self) -> dict[str, str]:
-        return {name: spaced_stems(name) for name in self.datasets.names}
+    def shown_claims(self) -> NDArray[np.int64]:
+        """How many of each paper's claims an answer can show."""
+        return np.bincount(self.papers[self.claims["merit"] > 0], minlength=len(self.paper_ids))
+
+    @cached_property
+    def metric_records(self) -> dict[str, Metric]:
+        traits = [
+            (higher_is_better, Aspect(aspect), tuple(broader), is_known)
+            for higher_is_better, aspect, broader, is_known in map(json.loads, self.metric_traits.names)
+        ]
+        codes = np.zeros(len(self.metrics.names), np.int32)
+        codes[self.metrics.codes] = self.metric_traits.codes
+        named = zip(self.metrics.names, codes.tolist(), strict=True)
+        return {name: Metric(name, *traits[code]) for name, code in named}
+
+    @cached_property
+    def _vector_index(self) -> Any:
+        return searchable(unpack_vectors([self.vectors.tobytes()]))
+
+    def nearest_papers(self, vector: Vectors, count: int) -> Rows:
+        return np.array(self._vector_index.nearest(vector, min(count, len(self.paper_ids))), np.int64)
+
+    def vectors_of(self, papers: Rows) -> Vectors:
+        return unpack_vectors([self.vectors[papers].tobytes()])
+
+    def amount_of(self, row: int) -> Amount | None:
+        if not (text := self.amounts.names[self.amounts.codes[row]]):
+            return None
+        numbers, shape, unit, bound, kind, scale = json.loads(text)
+        return Amount(
+            numbers=tuple(numbers),
+            shape=AmountShape(shape),
+            unit=unit,
+            bound=bound and AmountBound(bound),
+            kind=kind and AmountKind(kind),
+            scale=scale and AmountScale(scale),
+        )
+
+    def papers_with(self, claims: Mask) -> Mask:
+        """The papers that have any of these claims."""
+        found = np.zeros(len(self.paper_ids), bool)
+        found[self.papers[claims]] = True
+        return found
 
     def named(self, kind: str) -> list[str]:
-        """All tasks or venues."""
-        return [label.removeprefix(f"{kind} ") for label in self.label_names if label.startswith(f"{kind} ")]
+        """All tasks, venues, methods, baselines or datasets."""
+        names = (*self.label_names, *self.link_names)
+        return [name.removeprefix(f"{kind} ") for name in names if name.startswith(f"{kind} ")]
 
     def updated(self, removed: Iterable[str], added: "Table") -> "Table":
         keep = ~np.fromiter(map(set(removed).__contains__, self.paper_ids), bool, len(self.paper_ids))
-        keep_claim: Mask = keep[self.papers]
-        labels = self.labels.updated(keep, added.labels)
-        return Table(
-            paper_ids=kept(self.paper_ids, keep) + added.paper_ids,
-            titles=kept(self.titles, keep) + added.titles,
-            years=np.concatenate([self.years[keep], added.years]),
-            words=self.words.updated(keep, added.words),
-            labels=labels,
-            label_names=sorted(n for n in {*self.label_names, *added.label_names} if len(labels.find(n)[0])),
-            mechanism_ids=kept(self.mechanism_ids, keep_claim) + added.mechanism_ids,
-            papers=np.concatenate(
-                [(np.cumsum(keep) - 1)[self.papers[keep_claim]], added.papers + keep.sum()]
-            ),
-            claims=np.concatenate([self.claims[keep_claim], added.claims]),
-            metrics=self.metrics.updated(keep_claim, added.metrics),
-            operations=self.operations.updated(keep_claim, added.operations),
-            descriptions=self.descriptions.updated(keep_claim, added.descriptions),
-            datasets=self.datasets.updated(keep_claim, added.datasets),
-            operation_words=self.operation_words.updated(keep_claim, added.operation_words),
-        )
+        columns: dict[str, Any] = {}
+        rows = keep
+        for name in (field.name for field in fields(self)):
+            if name == "mechanism_ids":  # the first of the claims' columns
+                rows = keep[self.papers]
+            old, new = getattr(self, name), getattr(added, name)
+            if postings := columns.get(_TERMS_OF.get(name, "")):
+                columns[name] = sorted(term for term in {*old, *new} if len(postings.find(term)[0]))
+            elif name == "papers":
+                columns[name] = np.concatenate([(np.cumsum(keep) - 1)[old[rows]], new + keep.sum()])
+            elif isinstance(old, list):
+                columns[name] = kept(old, rows) + new
+            elif isinstance(old, np.ndarray):
+                columns[name] = np.concatenate([old[rows], new])
+            else:
+                columns[name] = old.updated(rows, new)
+        return Table(**columns)
 
     def to_file(self) -> Arrays:
         texts: dict[str, list[str]] = {}
@@ -117,79 +172,3 @@ class Table:
             return texts[name] if name in texts else arrays[name]
 
         return cls(*(column(field.name, field.type) for field in fields(cls)))
-
-
-def _merit(mechanism: Mechanism, definition: str | None) -> float:
-    """How much a claim is worth reading, whatever the question. 0 keeps it out of all answers."""
-    operation = mechanism.operation.text
-    if is_pronoun_phrase(operation):
-        return 0.0
-    detail = 0.04 * bool(mechanism.amount) + 0.01 * bool(mechanism.baseline) + 0.01 * bool(mechanism.dataset)
-    unexplained = is_coined(operation) and not definition
-    return 0.79 + 0.15 * mechanism.confidence + detail - 0.04 * unexplained
-
-
-def _word_levels(extraction: Extraction) -> dict[str, int]:
-    counts = Counter(terms(extraction.paper.abstract))
-    levels = {term: ONCE if count == 1 else OFTEN for term, count in counts.items()}
-    levels |= {term: OFTEN for task in extraction.tasks for term in terms(task.name)}
-    return levels | dict.fromkeys(terms(extraction.paper.title), IN_TITLE)
-
-
-def build_table(extractions: Iterable[Extraction]) -> Table:
-    mechanism_ids: list[str] = []
-    paper_ids, titles, years, papers, claims = [], [], [], [], []
-    metrics, operations, descriptions, datasets = [], [], [], []
-    words, labels, operation_words = PostingsBuilder(), PostingsBuilder(), PostingsBuilder()
-    label_names: set[str] = set()
-    for row, extraction in enumerate(each for each in extractions if each.mechanisms):
-        paper = extraction.paper
-        paper_ids.append(paper.id)
-        titles.append(paper.title)
-        years.append(min(max(paper.year or 0, 0), 9999))
-        words.add(row, _word_levels(extraction))
-        own = {f"venue {venue.lower()}": 1 for venue in paper.venues}
-        own |= {
-            f"task {task.name}": OTHER_TASK if n else MAIN_TASK for n, task in enumerate(extraction.tasks)
-        }
-        labels.add(row, own)
-        label_names.update(own)
-        named = {mechanism.operation.text for mechanism in extraction.mechanisms}
-        definitions = {operation: find_definition(paper, operation) for operation in named}
-        for mechanism in extraction.mechanisms:
-            operation = mechanism.operation.text
-            definition = definitions[operation]
-            levels = dict.fromkeys(terms(definition or ""), IN_DEFINITION)
-            operation_words.add(len(mechanism_ids), levels | dict.fromkeys(terms(operation), IN_OPERATION))
-            mechanism_ids.append(mechanism.id)
-            papers.append(row)
-            metrics.append(mechanism.metric)
-            operations.append(operation)
-            descriptions.append(definition or (paper.title if is_coined(operation) else "") or operation)
-            datasets.append(mechanism.dataset.text if mechanism.dataset else "")
-            claims.append(
-                (
-                    DIRECTIONS[mechanism.direction],
-                    OUTCOMES[mechanism.outcome],
-                    mechanism.amount is not None,
-                    mechanism.confidence,
-                    _merit(mechanism, definition),
-                    checksum(mechanism.id),
-                )
-            )
-    return Table(
-        paper_ids=paper_ids,
-        titles=titles,
-        years=np.array(years, np.int64),
-        words=words.build(),
-        labels=labels.build(),
-        label_names=sorted(label_names),
-        mechanism_ids=mechanism_ids,
-        papers=np.array(papers, np.int64),
-        claims=np.array(claims, CLAIM),
-        metrics=Names.of(metrics),
-        operations=Names.of(operations),
-        descriptions=Names.of(descriptions),
-        datasets=Names.of(datasets),
-        operation_words=operation_words.build(),
-    )

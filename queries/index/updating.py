@@ -9,17 +9,21 @@ from kg.metrics import NAMING_VERSION
 from kg.progress import SILENT, Progress
 from kg.records import Extraction
 from kg.store import Store
+from kg.store.database import Position
 from kg.store.extractions import get_extraction
-from kg.store.search import mechanism_ids, papers_with_mechanisms
-from queries.index.deferred import DeferredVectors
+from kg.store.search import all_paper_ids, papers_with_corrected_tasks
+from queries.index.abstracts import AbstractVectors, Encoder
+from queries.index.building import build_table
 from queries.index.files import read_file, write_file
-from queries.index.table import Table, build_table
+from queries.index.table import Table
 from queries.index.vectors import TextVectors
 
 FOLDER = "index"
-# Raise the number whenever `build_table` would give another result.
-_VERSION = f"4 {NAMING_VERSION}"
+# Raise this whenever `build_table` would give another result. A test ties it to a digest of sample output.
+TABLE_VERSION = 5
+_VERSION = f"{TABLE_VERSION} {NAMING_VERSION}"
 _TABLE = "table.npz"
+_FILES_OF_OLDER_VERSIONS = ("operations.npz", "titles.npz")
 # The files are rewritten only when this share of the papers has changed: catching up is cheaper.
 _WORTH_SAVING = 0.002
 
@@ -33,88 +37,69 @@ def _extractions(store: Store, paper_ids: list[str], progress: Progress) -> Iter
 
 
 def is_nearly_current(store: Store) -> bool:
-    """Whether the saved index is so little behind that readers can catch up. Takes no longer as it grows."""
+    """Whether the saved index is so little behind that readers can catch up. Reads only its header."""
     if not (saved := read_file(store.home / FOLDER / _TABLE, _VERSION, header_only=True)):
         return False
-    header = saved[0]
+    position, allowed = Position(*saved[0]["position"]), int(_WORTH_SAVING * saved[0]["papers"])
     with store.snapshot():
-        if header["stamp"] is None or store.stamp(header["revision"]) != header["stamp"]:
-            return False
-        too_many = islice(
-            store.changed_since(header["revision"]), int(_WORTH_SAVING * header["papers"]), None
-        )
-        return next(too_many, None) is None
+        too_many = islice(store.changed_since(position.revision), allowed, None)
+        return store.descends_from(position) and next(too_many, None) is None
 
 
 class Index:
     """One home's table and embeddings. Use it from one thread at a time."""
 
-    def __init__(self, home: Path) -> None:
+    def __init__(self, home: Path, bulk_encoder: Encoder | None = None) -> None:
         self._folder = folder = home / FOLDER
-        self.table = build_table(())
-        self._store_id, self._revision = "", 0
-        self._stamp: int | None = None
+        self.table = build_table((), {}, ())
+        self._position: Position | None = None
         if saved := read_file(folder / _TABLE, _VERSION):
-            header, arrays = saved
-            self.table = Table.from_file(arrays)
-            self._store_id, self._revision, self._stamp = header["store"], header["revision"], header["stamp"]
-        self._checked = False
+            self.table, self._position = Table.from_file(saved[1]), Position(*saved[0]["position"])
+        self._are_names_embedded = False
         self._unsaved = 0
-        self.metrics, self.tasks, self.operations, self.titles = self._vectors = [
-            DeferredVectors(folder / f"{name}.npz") for name in ("metrics", "tasks", "operations", "titles")
-        ]
+        self._abstracts = AbstractVectors(folder / "abstracts.npz", bulk_encoder)
+        self.metrics, self.tasks = TextVectors(folder / "metrics.npz"), TextVectors(folder / "tasks.npz")
 
     def catch_up(self, store: Store, progress: Progress = SILENT) -> None:
         """Take in what has changed. Only new texts are embedded."""
         with store.snapshot():
-            store_id, revision = store.id, store.revision
-            if self._checked and (store_id, revision) == (self._store_id, self._revision):
-                return
-            self._checked = False
-            table, changes = self._current_table(store, progress)
-            stamp = store.stamp(revision)
-        self.table, self._store_id, self._revision, self._stamp = table, store_id, revision, stamp
-        self._unsaved += changes
-        hierarchy = load_hierarchy()
-        tasks = table.named("task")
-        self.metrics.hold(table.metrics.names, progress)
-        self.tasks.hold([*tasks, *(above for task in tasks for above in hierarchy.ancestors(task))], progress)
-        self.operations.hold(table.descriptions.names, progress)
-        self.titles.hold(table.titles, progress)
-        self._checked = True
+            if (position := store.position) != self._position:
+                self._update_table(store, progress)
+                self._position, self._are_names_embedded = position, False
+        if not self._are_names_embedded:
+            tasks = self.table.named("task")
+            above = [name for task in tasks for name in load_hierarchy().ancestors(task)]
+            self.metrics.hold(self.table.metrics.names, progress)
+            self.tasks.hold([*tasks, *above], progress)
+            self._are_names_embedded = True
 
-    def _current_table(self, store: Store, progress: Progress) -> tuple[Table, int]:
-        """The table at the store's revision, and how many papers had to be read for it."""
-        if store.id == self._store_id and store.revision >= self._revision:
-            table = self.table
-            if changed := [paper_id for _, paper_id in store.changed_since(self._revision)]:
-                table = table.updated(changed, build_table(_extractions(store, changed, progress)))
-            # A copy of a store keeps its id, and may reach the same revision by other changes.
-            is_own = self._stamp is not None and self._stamp == store.stamp(self._revision)
-            if is_own or set(table.mechanism_ids) == mechanism_ids(store):
-                return table, len(changed)
-        paper_ids = papers_with_mechanisms(store)
-        return build_table(_extractions(store, paper_ids, progress)), len(paper_ids) + 1
+    def _update_table(self, store: Store, progress: Progress) -> None:
+        def table_of(paper_ids: list[str]) -> Table:
+            vectors = self._abstracts.of(store, paper_ids, progress)
+            extractions = _extractions(store, paper_ids, progress)
+            return build_table(extractions, vectors, papers_with_corrected_tasks(store))
+
+        if self._position and store.descends_from(self._position):
+            changed = [paper_id for _, paper_id in store.changed_since(self._position.revision)]
+            self.table = self.table.updated(changed, table_of(changed))
+            self._unsaved += len(changed)
+        else:  # another store's index, or this store was restored from a copy
+            self.table = table_of(all_paper_ids(store))
+            self._unsaved = len(self.table.paper_ids) + 1
 
     @property
     def is_worth_saving(self) -> bool:
-        unsaved = max(self._unsaved, *(vectors.unsaved for vectors in self._vectors))
+        unsaved = max(self._unsaved, self.metrics.unsaved, self.tasks.unsaved)
         return unsaved > _WORTH_SAVING * len(self.table.paper_ids)
 
-    def load_vectors(self) -> list[TextVectors]:
-        return [vectors.load() for vectors in self._vectors]
-
     def save(self) -> None:
-        for vectors in self.load_vectors():
+        for vectors in (self.metrics, self.tasks):
             if vectors.unsaved:
                 vectors.save()
         if self._unsaved:
-            header = {
-                "version": _VERSION,
-                "store": self._store_id,
-                "revision": self._revision,
-                "stamp": self._stamp,
-                "papers": len(self.table.paper_ids),
-            }
+            self._abstracts.save(self.table.text_hashes)
+            header = {"version": _VERSION, "position": self._position, "papers": len(self.table.paper_ids)}
             write_file(self._folder / _TABLE, header, self.table.to_file())
+            for name in _FILES_OF_OLDER_VERSIONS:
+                (self._folder / name).unlink(missing_ok=True)
             self._unsaved = 0

@@ -1,7 +1,7 @@
 """Texts with their embeddings, searched exactly: by FAISS where it can be used, else by NumPy."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from kg.progress import Progress
-from queries.index.embedding import ONNX_REPOSITORY, WIDTH, Vectors, embed
+from kg.vectors import WIDTH
+from queries.index.embedding import ONNX_REVISION, Vectors, embed
 from queries.index.files import Arrays, read_file, write_file
 
 _BATCH = 512
@@ -83,21 +84,25 @@ class _FaissRows:
         return list(self._searched.search(vector[None], count)[1][0])
 
 
+def searchable(vectors: Vectors) -> _FaissRows | _NumpyRows:
+    """An exact inner-product index over some vectors."""
+    rows = _FaissRows() if _faiss() else _NumpyRows()
+    rows.change([], vectors)
+    return rows
+
+
 class TextVectors:
     """A vector depends on its text alone, so a saved file is of use to any store at any revision."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
         kind = _FaissRows if _faiss() else _NumpyRows
-        self._version = f"1 {ONNX_REPOSITORY} {kind.__name__}"
+        self._version = f"2 {ONNX_REVISION} {kind.__name__}"
         saved = read_file(path, self._version)
         self._texts: list[str] = saved[0]["texts"] if saved else []
         self._rows = kind(saved[1] if saved else None)
         self._row_of = {text: row for row, text in enumerate(self._texts)}
         self.unsaved = 0
-
-    def __len__(self) -> int:
-        return len(self._texts)
 
     def hold(self, texts: Iterable[str], progress: Progress) -> None:
         """Keep just these texts, and embed those that are new."""
@@ -123,9 +128,6 @@ class TextVectors:
     def save(self) -> None:
         write_file(self._path, {"version": self._version, "texts": self._texts}, self._rows.arrays())
         self.unsaved = 0
-
-    def of(self, texts: Sequence[str]) -> Vectors:
-        return self._rows.get([self._row_of[text] for text in texts])
 
     def nearest(self, vector: Vectors, floor: float, count: int = 200) -> list[tuple[str, float]]:
         """The texts whose cosine with a vector is at least `floor`, best first."""

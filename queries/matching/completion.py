@@ -1,28 +1,51 @@
 """What the graph can offer for a slot, with the papers behind each offer."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
+from kg.entities import dataset_named, method_ancestors, method_named
 from kg.hierarchy import load_hierarchy
 from kg.metrics import name_metric
 from kg.store import Store
 from kg.store.search import collection_names
-from kg.text.phrases import is_pronoun_phrase
-from queries.index.columns import Names
+from queries.index.columns import Mask, Names
 from queries.index.table import Table
-from queries.matching.filtering import in_collection
+from queries.matching.filtering import in_collection, on_dataset
+from queries.matching.methods import against, using
 from queries.matching.tasks import TaskNames
 from queries.records import Completion, Slot
 
 
 def _papers_by_name(table: Table, column: Names) -> dict[str, int]:
     """Names that differ only in case count as one."""
-    folded = Names.of(name.casefold() for name in column.names)
-    distinct = np.unique(folded.codes[column.codes].astype(np.int64) << 32 | table.papers)
+    folded, shown = Names.of(name.casefold() for name in column.names), table.claims["merit"] > 0
+    distinct = np.unique((folded.codes[column.codes].astype(np.int64) << 32 | table.papers)[shown])
     counts = np.bincount(distinct >> 32, minlength=len(folded.names)).tolist()
     spelling = {name.casefold(): name for name in sorted(column.names)}
     return {spelling[name]: count for name, count in zip(folded.names, counts, strict=True) if name}
+
+
+def _papers_by_link(table: Table, kind: str, claims_of: Callable[[Table, str], Mask]) -> dict[str, int]:
+    """Each count is what the filter of that name finds."""
+    names, shown = set(table.named(kind)), table.claims["merit"] > 0
+    if kind != Slot.DATASET:
+        names = names.union(*map(method_ancestors, names))
+    return {name: int(table.papers_with(claims_of(table, name) & shown).sum()) for name in names}
+
+
+def _canonical(slot: Slot, text: str) -> str | None:
+    """The name that an abbreviation or another wording stands for."""
+    match slot:
+        case Slot.TASK:
+            return load_hierarchy().resolve(text)
+        case Slot.EFFECT:
+            return name_metric(text).name
+        case Slot.METHOD | Slot.BASELINE:
+            return method_named(text)
+        case Slot.DATASET:
+            return dataset_named(text)
+    return None
 
 
 def _searchable(text: str) -> str:
@@ -52,31 +75,35 @@ class Completer:
         self._offers: dict[Slot, _Offers] = {}
 
     def _papers(self, store: Store, slot: Slot) -> dict[str, int]:
-        table = self._table
+        table, has_claim = self._table, self._table.shown_claims > 0
         match slot:
             case Slot.TASK:
-                return {name: papers for name, (papers, _) in self._tasks.counts.items()}
+                return {name: self._tasks.count(name)[0] for name in self._tasks.inhabited}
             case Slot.EFFECT:
                 return _papers_by_name(table, table.metrics)
-            case Slot.DATASET:
-                return _papers_by_name(table, table.datasets)
             case Slot.OPERATION:
-                found = _papers_by_name(table, table.operations)
-                return {name: papers for name, papers in found.items() if not is_pronoun_phrase(name)}
+                return _papers_by_name(table, table.operations)
+            case Slot.DATASET:
+                unlinked = _papers_by_name(table, table.unlinked_datasets)
+                return unlinked | _papers_by_link(table, slot, on_dataset)
+            case Slot.METHOD:
+                return _papers_by_link(table, slot, using)
+            case Slot.BASELINE:
+                return _papers_by_link(table, slot, against)
             case Slot.VENUE:
-                return {name: len(table.labels.find(f"venue {name}")[0]) for name in table.named("venue")}
+                venues = table.named("venue")
+                return {name: int(has_claim[table.labels.find(f"venue {name}")[0]].sum()) for name in venues}
             case Slot.COLLECTION:
-                return {
-                    name: int(in_collection(store, table, name).sum()) for name in collection_names(store)
-                }
+                names = collection_names(store)
+                return {name: int(has_claim[in_collection(store, table, name)].sum()) for name in names}
 
     def complete(self, store: Store, slot: Slot, text: str, limit: int) -> tuple[Completion, ...]:
-        if slot not in self._offers or slot is Slot.COLLECTION:  # collections change without a revision
+        if slot is Slot.COLLECTION:  # collections change without a revision
             self._offers[slot] = _Offers(self._papers(store, slot))
+        elif slot not in self._offers:
+            self._offers[slot] = _Offers({name: n for name, n in self._papers(store, slot).items() if n})
         offers = self._offers[slot]
         names = offers.starting(text, limit)
-        if slot in (Slot.TASK, Slot.EFFECT):  # an abbreviation, or another wording
-            meant = load_hierarchy().resolve(text) if slot is Slot.TASK else name_metric(text).name
-            if meant and meant in offers.papers:
-                names = list(dict.fromkeys([meant, *names]))[:limit]
+        if (meant := _canonical(slot, text)) and meant in offers.papers:
+            names = list(dict.fromkeys([meant, *names]))[:limit]
         return tuple(Completion(name, offers.papers[name]) for name in names)

@@ -1,11 +1,12 @@
 """Which of the graph's metrics answer a question about one, and how well."""
 
+from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
 from rapidfuzz import fuzz, process
 
-from kg.metrics import Aspect, Metric, name_metric
+from kg.metrics import Aspect, Metric
 from kg.metrics.naming import find_metrics
 from kg.records import Outcome
 from kg.text.spelling import plain_words
@@ -13,7 +14,7 @@ from kg.text.terms import stems
 from queries.index import Index
 from queries.index.columns import Mask, Weights
 from queries.index.embedding import embed_query
-from queries.index.table import IN_TITLE, OUTCOMES
+from queries.index.table import IN_TITLE, OFTEN, ONCE, OUTCOMES
 from queries.matching.phrases import phrase_levels, prominence
 
 _NARROWER = 0.97  # ROUGE-L, for ROUGE
@@ -69,11 +70,19 @@ class EffectNames:
 
     def __init__(self, index: Index) -> None:
         self._index, self._table = index, index.table
-        self._metrics = {name: name_metric(name) for name in self._table.metrics.names}
+        self._metrics = self._table.metric_records
 
     @cached_property
     def _unlisted(self) -> dict[str, set[str]]:
         return {name: set(stems(name)) for name, metric in self._metrics.items() if not metric.is_known}
+
+    def _by_aspect(self, weights: Mapping[Aspect, float]) -> Weights:
+        by_code = np.array([weights.get(each.aspect, 0) for each in self._metrics.values()], np.float32)
+        return by_code.take(self._table.metrics.codes)
+
+    @cached_property
+    def _stand_in(self) -> dict[Aspect, Weights]:
+        return {aspect: self._by_aspect({aspect: _STAND_IN}) for aspect in (Aspect.GENERIC, Aspect.SCORE)}
 
     def has(self, metric: Metric) -> bool:
         return metric.name in self._metrics
@@ -96,11 +105,11 @@ class EffectNames:
     def _by_meaning(self, metric: Metric) -> dict[str, float]:
         """Embeddings put BLEU beside ROUGE and precision beside recall: they never join two named metrics."""
         is_an_abbreviation = " " not in metric.name and len(metric.name) < 7
-        if is_an_abbreviation or (metric.is_known and (metric.aspect is Aspect.SCORE or not self._unlisted)):
+        if is_an_abbreviation or (metric.is_known and metric.aspect is Aspect.SCORE):
             return {}
         found = self._index.metrics.nearest(embed_query(metric.name), _SAME_MEANING, 20)
-        weights = {name: cosine * _RELATED for name, cosine in found if name in self._unlisted}
-        listed = next(((name, cosine) for name, cosine in found if name not in self._unlisted), None)
+        weights = {name: cosine * _RELATED for name, cosine in found if not self._metrics[name].is_known}
+        listed = next(((name, cosine) for name, cosine in found if self._metrics[name].is_known), None)
         if listed and not metric.is_known:
             weights |= self._under(listed[0], listed[1] * _RELATED)
         return weights
@@ -137,12 +146,12 @@ class EffectNames:
         """The names to search, best first, and each claim's weight. `in_task` marks the task's claims."""
         column = self._table.metrics
         if metric is None:
-            return (), column.weights({name: _WHEN_OPEN[each.aspect] for name, each in self._metrics.items()})
+            return (), self._by_aspect(_WHEN_OPEN)
         by_name = self.matching(metric)
         if in_task is not None and metric.aspect is Aspect.SCORE:
             by_name = self._stand_ins(metric, by_name, in_task) | by_name
         weights = column.weights(by_name)
-        if metric.aspect is Aspect.PROPERTY and metric.is_known and metric.name not in _AMBIGUOUS:
+        if metric.aspect is not Aspect.GENERIC and metric.is_known and metric.name not in _AMBIGUOUS:
             weights = np.maximum(weights, self._of_papers_about(metric))
         if modified := self._base_and_modifier(metric):
             # "Reduces bias", in a paper about gender, answers a question about gender bias.
@@ -155,17 +164,23 @@ class EffectNames:
         return tuple(sorted(by_name, key=lambda name: (-by_name[name], name))), weights
 
     def _of_papers_about(self, metric: Metric) -> Weights:
-        """A paper with robustness in its title gives its results as accuracy."""
+        """Bare "performance" counts for a metric that its abstract is plainly about.
+
+        So does any score for a quality: a paper with robustness in its title gives its results as accuracy.
+        """
         table, size = self._table, len(self._table.paper_ids)
-        about = phrase_levels(table.words, size, [stems(metric.name)]) == IN_TITLE
-        if not metric.higher_is_better:  # "Mitigating bias", and not "Detecting bias"
-            about &= phrase_levels(table.words, size, map(stems, _LESSENING)) == IN_TITLE
-        results = (
-            name for name, each in self._metrics.items() if each.aspect in (Aspect.SCORE, Aspect.GENERIC)
+        levels = phrase_levels(table.words, size, [stems(metric.name)])
+        if metric.aspect is Aspect.PROPERTY and not metric.higher_is_better:
+            # "Mitigating bias", and not "Detecting bias".
+            levels *= phrase_levels(table.words, size, map(stems, _LESSENING)) == IN_TITLE
+        about = levels.take(table.papers)
+        weights = self._stand_in[Aspect.GENERIC] * (
+            about >= (ONCE if metric.aspect is Aspect.SCORE else OFTEN)
         )
-        weights = table.metrics.weights(dict.fromkeys(results, _STAND_IN))
+        if metric.aspect is Aspect.PROPERTY:
+            weights += self._stand_in[Aspect.SCORE] * (about == IN_TITLE)
         # A plain score says nothing of the quality.
-        weights *= about.take(table.papers) & (table.claims["outcome"] != OUTCOMES[Outcome.UNKNOWN])
+        weights *= table.claims["outcome"] != OUTCOMES[Outcome.UNKNOWN]
         return weights
 
     @staticmethod

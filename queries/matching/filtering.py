@@ -1,13 +1,15 @@
-"""The claims that pass a query's filters."""
+"""The papers and claims that pass a query's filters."""
 
 import numpy as np
 
+from kg.entities import dataset_named
 from kg.errors import InputError
 from kg.store import Store
 from kg.store.search import collection_members, collection_names
-from kg.text.terms import spaced_stems, stems
+from kg.text.terms import stems
 from queries.index.columns import Mask
 from queries.index.table import Table
+from queries.matching.methods import against, using
 from queries.matching.phrases import phrase_levels
 from queries.records import Filters
 
@@ -24,30 +26,45 @@ def in_collection(store: Store, table: Table, collection: str) -> Mask:
     return inside
 
 
-def _on_dataset(table: Table, dataset: str) -> Mask:
+def _dataset_wordings(dataset: str) -> list[list[str]]:
+    return [stems(each) for each in (dataset, dataset_named(dataset)) if each]
+
+
+def naming_dataset(table: Table, dataset: str) -> Mask:
+    """The papers whose title or abstract names a dataset."""
+    return phrase_levels(table.words, len(table.paper_ids), _dataset_wordings(dataset)) > 0
+
+
+def on_dataset(table: Table, dataset: str) -> Mask:
     """The claim's own dataset decides. Where it has none, the abstract must name the dataset."""
-    words = stems(dataset)
-    wanted = spaced_stems(dataset)
-    named = {name: 1.0 for name, own in table.dataset_words.items() if words and wanted in own}
-    in_abstract = phrase_levels(table.words, len(table.paper_ids), [words]).take(table.papers) > 0
-    return (table.datasets.weights(named) > 0) | (table.datasets.weights({"": 1}) > 0) & in_abstract
+    size = len(table.mechanism_ids)
+    own = table.links.having([f"dataset {dataset_named(dataset)}"], size)
+    own |= phrase_levels(table.dataset_words, size, _dataset_wordings(dataset)) > 0
+    claims: Mask = own | ~table.claims["has_dataset"] & naming_dataset(table, dataset).take(table.papers)
+    return claims
 
 
-def passing(store: Store, table: Table, filters: Filters) -> Mask:
+def passing_papers(store: Store, table: Table, filters: Filters) -> Mask:
     papers = np.ones(len(table.paper_ids), bool)
     if years := filters.years:
         papers &= (table.years >= max(years[0], 1)) & (table.years <= years[1])
     if filters.venue:
-        papers &= table.labels.levels(f"venue {filters.venue.strip().lower()}", len(papers)) > 0
+        papers &= table.labels.having([f"venue {filters.venue.strip().lower()}"], len(papers))
     if filters.collection:
         papers &= in_collection(store, table, filters.collection)
     if filters.outside_collection:
         papers &= ~in_collection(store, table, filters.outside_collection)
-    claims = papers.take(table.papers)
-    if filters.min_confidence:
-        claims &= table.claims["confidence"] >= filters.min_confidence
+    return papers
+
+
+def passing_claims(table: Table, filters: Filters) -> Mask:
+    claims: Mask = table.claims["confidence"] >= filters.min_confidence
     if filters.has_amount:
         claims &= table.claims["has_amount"]
     if filters.dataset:
-        claims &= _on_dataset(table, filters.dataset)
+        claims &= on_dataset(table, filters.dataset)
+    if filters.method:
+        claims &= using(table, filters.method)
+    if filters.baseline:
+        claims &= against(table, filters.baseline)
     return claims

@@ -1,12 +1,13 @@
 """How plainly each paper or operation names a phrase, in any of its usual wordings."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kg.text.terms import pairs, stems
-from queries.index.columns import Postings, Weights
+from queries.index.columns import Postings, Rows, Weights
 from queries.index.table import Table
 
 _SAME = [
@@ -49,10 +50,15 @@ _PROMINENCE = np.array([0, 0.55, 0.75, 1], np.float32)
 _SCATTERED = 0.75  # the words are there, but not side by side
 
 
+def other_wordings(words: Sequence[str]) -> list[list[str]]:
+    """The stems of each usual wording of a phrase, given as stems. Empty if it has no other."""
+    return [stems(each) for each in _WORDINGS.get(tuple(words), ())]
+
+
 def wordings(phrase: str) -> list[list[str]]:
     """The stems of a phrase and of its other wordings."""
     own = stems(phrase)
-    return [stems(each) for each in _WORDINGS.get(tuple(own), [phrase])] if own else []
+    return other_wordings(own) or ([own] if own else [])
 
 
 def _lowest_level(postings: Postings, size: int, wanted: list[str]) -> NDArray[np.uint8]:
@@ -66,6 +72,12 @@ def phrase_levels(postings: Postings, size: int, phrases: Iterable[list[str]]) -
     for words in filter(None, phrases):
         np.maximum(levels, _lowest_level(postings, size, pairs(words) or words), out=levels)
     return levels
+
+
+def phrase_rows(postings: Postings, words: list[str], least: int) -> Rows:
+    """The rows that have these words side by side, at a level or above. Sparse, for use on many phrases."""
+    found = [rows[levels >= least] for rows, levels in map(postings.find, pairs(words) or words)]
+    return reduce(np.intersect1d, found) if found else np.empty(0, np.int64)
 
 
 def word_levels(postings: Postings, size: int, phrase: str) -> NDArray[np.uint8]:

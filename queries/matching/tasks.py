@@ -1,21 +1,19 @@
 """Tasks: finding them by name, the papers that belong to them, and their tree."""
 
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Iterable, Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
 
+from kg.entities import method_named
 from kg.hierarchy import load_hierarchy
 from kg.text.spelling import plain_words
 from kg.text.terms import spaced_stems, stems
-from queries.analysis.techniques import is_technique
 from queries.index import Index
-from queries.index.columns import Mask, Weights
+from queries.index.columns import Mask, Rows, Weights
 from queries.index.embedding import embed_query
-from queries.index.table import IN_TITLE, MAIN_TASK, OFTEN
-from queries.matching.phrases import phrase_levels
+from queries.index.table import IN_TITLE, MAIN_TASK, OFTEN, OTHER_TASK
+from queries.matching.phrases import phrase_rows
 from queries.records import TaskNode
 
 # In a question these name what is being improved. Papers about them are filed under any task.
@@ -43,12 +41,13 @@ class TaskNames:
         self._stored: dict[str, list[str]] = {}  # a stored name may since have become an alias
         for name in self._table.named("task"):
             self._stored.setdefault(self._hierarchy.resolve(name) or name, []).append(name)
-        self._inhabited = set(self._stored).union(*map(self._hierarchy.ancestors, self._stored))
-        self._stems = {name: spaced_stems(name) for name in sorted(self._inhabited)}
+        self.inhabited = set(self._stored).union(*map(self._hierarchy.ancestors, self._stored))
+        self._stems = {name: spaced_stems(name) for name in sorted(self.inhabited)}
         self._by_stems = {own: name for name, own in self._stems.items()}
+        self._counts: dict[str, tuple[int, int]] = {}
 
     def has_papers(self, name: str) -> bool:
-        return name in self._inhabited
+        return name in self.inhabited
 
     def exactly(self, text: str, *, any_task: bool = False) -> str | None:
         """The task of this name or alias. Unless `any_task`, not one that is likelier a plain word."""
@@ -67,7 +66,7 @@ class TaskNames:
         spaced = spaced_stems(text)
         if spaced.isspace() or self._hierarchy.resolve(text) in _SUBJECTS or spaced.endswith(" model "):
             return ()
-        if sure and is_technique(text):
+        if sure and method_named(text):
             return ()
         if spaced in self._by_stems:
             return (self._by_stems[spaced],)
@@ -88,62 +87,62 @@ class TaskNames:
         names = [*(name for name, score, _ in spelt if score >= 75), *(name for name, _ in meant)]
         return list(dict.fromkeys(names))[:count]
 
-    def _levels(self, names: Iterable[str]) -> NDArray[np.uint8]:
-        levels = np.zeros(len(self._table.paper_ids), np.uint8)
+    def _filed(self, names: Iterable[str], least: int = OTHER_TASK) -> Mask:
+        """The papers that the classifier, or the user, filed under any of these very tasks."""
+        papers = np.zeros(len(self._table.paper_ids), bool)
         for name in (stored for each in names for stored in self._stored.get(each, ())):
-            rows, found = self._table.labels.find(f"task {name}")
-            levels[rows] = np.maximum(levels[rows], found)
-        return levels
+            rows, levels = self._table.labels.find(f"task {name}")
+            papers[rows[levels >= least]] = True
+        return papers
 
-    def _naming(self, name: str, searched: tuple[str, ...]) -> Mask:
+    def _naming(self, name: str, searched: tuple[str, ...]) -> Rows:
         """Papers with the task in their title, or all through an abstract that is filed one level up."""
+        words = self._table.words
         names = [name, *(each for each in self._hierarchy.aliases(name) if " " in each or each.isupper())]
-        levels = phrase_levels(self._table.words, len(self._table.paper_ids), map(stems, names))
+        phrases = list(map(stems, names))
+        found = [phrase_rows(words, phrase, IN_TITLE) for phrase in phrases]
+        for parent in self._hierarchy.parents(name):
+            narrowing = [word for word in stems(name) if word not in stems(parent)]  # "nested", under NER
+            often = np.concatenate([phrase_rows(words, phrase, OFTEN) for phrase in (*phrases, narrowing)])
+            found.append(often[self._filed([parent])[often]])
+        rows = np.concatenate(found)
         # "Visual Question Answering" in a title does not name Question Answering.
         inner = spaced_stems(name)
         longer = {other for other, own in self._stems.items() if inner in own} - {*searched}
-        named: Mask = levels == IN_TITLE
-        for parent in self._hierarchy.parents(name):
-            own = [word for word in stems(name) if word not in stems(parent)]  # "nested", under NER
-            narrowing = phrase_levels(self._table.words, len(levels), [own])
-            named |= (self._levels([parent]) > 0) & (np.maximum(levels, narrowing) >= OFTEN)
-        named &= self._levels(longer) == 0
-        return named
+        return rows[~self._filed(longer)[rows] & ~self._table.has_corrected_tasks[rows]]
 
     def weights(self, names: tuple[str, ...]) -> Weights:
-        """How surely each paper is about one of these tasks or their subtasks."""
+        """How surely each paper is about one of these tasks or their subtasks. A user's tasks are final."""
         searched = with_subtasks(names)
-        by_level = np.full(MAIN_TASK + 1, _OTHER_TASK, np.float32)
-        by_level[[0, MAIN_TASK]] = 0, 1
-        weights = by_level.take(self._levels(searched))
+        weights = np.zeros(len(self._table.paper_ids), np.float32)
         if len(names) == 1:
-            weights[self._naming(names[0], searched) & (weights == 0)] = _NAMED_ONLY
+            weights[self._naming(names[0], searched)] = _NAMED_ONLY
+        weights[self._filed(searched)] = _OTHER_TASK
+        weights[self._filed(searched, MAIN_TASK)] = 1
         return weights
 
-    @cached_property
-    def counts(self) -> dict[str, tuple[int, int]]:
-        """The papers and mechanisms of each task that has any, subtasks included."""
-        claims = np.bincount(self._table.papers, minlength=len(self._table.paper_ids))
-        counts = {}
-        for name in self._inhabited:
-            stored = (each for task in with_subtasks([name]) for each in self._stored.get(task, ()))
-            rows = np.unique(np.concatenate([self._table.labels.find(f"task {each}")[0] for each in stored]))
-            counts[name] = len(rows), int(claims[rows].sum())
-        return counts
+    def count(self, name: str) -> tuple[int, int]:
+        """The papers that a search for just this task finds, and their claims."""
+        if name not in self._counts:
+            claims = self._table.shown_claims[self.weights((name,)) > 0]
+            self._counts[name] = int(np.count_nonzero(claims)), int(claims.sum())
+        return self._counts[name]
 
     def tree(self, under: Iterable[str] | None, depth: int | None) -> tuple[TaskNode, ...]:
         """Some tasks, or all that have no parent, with `depth` levels in all. The largest come first."""
+
+        def with_claims(names: Iterable[str]) -> Iterator[str]:
+            return (name for name in names if self.has_papers(name) and self.count(name)[0])
 
         def nodes(names: Iterable[str], levels: int | None) -> tuple[TaskNode, ...]:
             if levels == 0:
                 return ()
             found = []
             for name in names:
-                papers, mechanisms = self.counts.get(name, (0, 0))
-                children = filter(self.has_papers, self._hierarchy.children(name))
-                below = nodes(children, levels and levels - 1)
+                papers, mechanisms = self.count(name)
+                below = nodes(with_claims(self._hierarchy.children(name)), levels and levels - 1)
                 found.append(TaskNode(name=name, papers=papers, mechanisms=mechanisms, children=below))
             return tuple(sorted(found, key=lambda node: (-node.papers, node.name)))
 
-        roots = (name for name in self._inhabited if not self._hierarchy.parents(name))
-        return nodes(under or roots, depth)
+        roots = (name for name in self.inhabited if not self._hierarchy.parents(name))
+        return nodes(under or with_claims(roots), depth)

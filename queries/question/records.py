@@ -1,20 +1,11 @@
 """What a question was understood to ask."""
 
 from dataclasses import dataclass
-from enum import StrEnum
 
 from kg.metrics import Metric
 from kg.records import Outcome
+from queries.records import Intent as Intent
 from queries.records import Query
-
-
-class Intent(StrEnum):
-    """The kind of answer that a question asks for."""
-
-    FIND = "find"
-    HARMS = "harms"  # "does X ever hurt?"
-    COMPARE = "compare"  # "A vs B", "what beats B"
-    SURVEY = "survey"  # "what changed in X"
 
 
 @dataclass(frozen=True, slots=True)

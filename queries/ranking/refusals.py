@@ -1,20 +1,22 @@
-"""Why an answer is empty, and what to ask instead."""
+"""Why an answer has no hits, and what to ask instead. The notes suit a terminal and a page alike."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+from rapidfuzz import fuzz, process
 
 from kg.hierarchy import load_hierarchy
 from kg.metrics import Aspect, name_metric
 from kg.records import Outcome
-from kg.store import Store
-from kg.store.search import has_papers
 from queries.index.columns import Mask
 from queries.index.table import OUTCOMES, Table
 from queries.matching.effects import EffectNames
+from queries.matching.filtering import on_dataset
+from queries.matching.methods import against, using
 from queries.matching.tasks import TaskNames
 from queries.question import Reading
-from queries.records import Answer, NoAnswer
+from queries.records import Answer, Filters, NoAnswer
 
 _EXAMPLE = "how to improve BLEU for machine translation"
 
@@ -30,35 +32,50 @@ def _refused(answer: Answer, reason: NoAnswer, note: str, suggestions: list[str]
     return replace(answer, reason=reason, notes=(*answer.notes, note), suggestions=tuple(suggestions or ()))
 
 
-def nothing_to_search(answer: Answer, store: Store) -> Answer:
-    if has_papers(store):
-        note = "No claim has been found in the stored papers. Run `kgctl ingest` to finish or add to them."
-        return _refused(answer, NoAnswer.NO_SUCH_CLAIM, note)
-    note = f"Nothing has been ingested into {store.home} yet. Run `kgctl ingest --year 2021`."
-    return _refused(answer, NoAnswer.NOTHING_INGESTED, note)
+def nothing_ingested(answer: Answer) -> Answer:
+    return _refused(answer, NoAnswer.NOTHING_INGESTED, "Nothing has been ingested yet.")
 
 
-def not_understood(answer: Answer) -> Answer:
-    return _refused(
-        answer, NoAnswer.NOT_UNDERSTOOD, "The question names no effect, task or method.", [_EXAMPLE]
-    )
+def not_understood(answer: Answer, tasks: TaskNames) -> Answer:
+    if not (text := ", ".join(answer.query.qualifiers)):
+        return _refused(
+            answer, NoAnswer.NOT_UNDERSTOOD, "The question names no effect, task or method.", [_EXAMPLE]
+        )
+    suggestions = [_question(None, task) for task in tasks.near(text)] or [_EXAMPLE]
+    note = f"“{text}” matches no task, effect or paper in the graph."
+    return _refused(answer, NoAnswer.NOT_UNDERSTOOD, note, suggestions)
 
 
-def filtered_out(answer: Answer, papers: int) -> Answer:
+def _unknown_names(table: Table, filters: Filters) -> Iterator[str]:
+    """A sentence for each filter that no paper in the graph passes, with the nearest names that some do."""
+    venue = (filters.venue or "").strip().lower()
+    unknown = {
+        "venue": venue not in table.named("venue") and filters.venue,
+        "dataset": filters.dataset and not on_dataset(table, filters.dataset).any() and filters.dataset,
+        "method": filters.method and not using(table, filters.method).any() and filters.method,
+        "baseline": filters.baseline and not against(table, filters.baseline).any() and filters.baseline,
+    }
+    for kind, text in unknown.items():
+        if text:
+            near = process.extract(
+                text, table.named(kind), scorer=fuzz.ratio, processor=str.lower, limit=3, score_cutoff=60
+            )
+            guess = f" Did you mean {' or '.join(name for name, _, _ in near)}?" if near else ""
+            yield f"No {'paper' if kind == 'venue' else 'claim'} has the {kind} “{text}”.{guess}"
+
+
+def filtered_out(answer: Answer, table: Table, papers: int) -> Answer:
     match = "1 paper matches" if papers == 1 else f"{papers:,} papers match"
-    return _refused(answer, NoAnswer.FILTERED_OUT, f"{match} the question, but none passes the filters.")
+    note = f"{match} the question, but none has a claim that passes the filters."
+    return _refused(
+        answer, NoAnswer.FILTERED_OUT, " ".join([note, *_unknown_names(table, answer.query.filters)])
+    )
 
 
 def unknown_task(answer: Answer, text: str, tasks: TaskNames) -> Answer:
     suggestions = [_question(answer.query.effect, task) for task in tasks.near(text)]
-    note = f"Unknown task: nothing in the graph matches “{text}”. `kgctl tasks` lists the tasks."
+    note = f"Unknown task: nothing in the graph matches “{text}”."
     return _refused(answer, NoAnswer.UNKNOWN_TASK, note, suggestions)
-
-
-def unknown_subject(answer: Answer, text: str, tasks: TaskNames) -> Answer:
-    suggestions = [_question(None, task) for task in tasks.near(text)] or [_EXAMPLE]
-    note = f"“{text}” matches no task, effect or paper in the graph."
-    return _refused(answer, NoAnswer.NOT_UNDERSTOOD, note, suggestions)
 
 
 def unknown_operation(answer: Answer) -> Answer:
@@ -82,6 +99,11 @@ def no_such_claim(
     tasks: TaskNames,
 ) -> Answer:
     query, metric = answer.query, reading.metric
+    if answer.related:
+        note = "No claim fits the question, but these papers are about it."
+        return _refused(answer, NoAnswer.NO_SUCH_CLAIM, note)
+    if not table.mechanism_ids:
+        return _refused(answer, NoAnswer.NO_SUCH_CLAIM, "No claim has been found in the stored papers.")
     if metric and not metric.is_known and not answer.metrics:
         note = f"Unknown effect: no claim in the graph is about “{query.effect}”."
         suggestions = [_question(effect, query.task) for effect in effects.near(metric.name)]

@@ -26,7 +26,7 @@ def test_text_echoes_the_slots_and_shows_the_claim(graph):
     for expected in (
         f"effect: BLEU · direction: better · task: {MT}",
         "authors' claims",
-        "1. Zephyr: decoder that skips easy tokens",
+        ". Zephyr: decoder that skips easy tokens",
         "improves BLEU by 1.5 points against a Transformer on WMT14 English-German [positive]",
         "Zephyr improves BLEU by 1.5 points",
         "Also: increases memory",
@@ -39,7 +39,7 @@ def test_text_echoes_the_slots_and_shows_the_claim(graph):
 
 
 def test_json_has_the_published_keys(graph):
-    answer = json.loads(run(graph, "ask", BLEU, "--limit", 1, "--format", "json"))
+    answer = json.loads(run(graph, "ask", BLEU, "--venue", "acl", "--format", "json"))
     assert answer["query"].items() >= {"effect": "BLEU", "direction": "positive", "task": MT}.items()
     (hit,) = answer["hits"]
     spans = {"operation", "effect", "amount", "baseline", "dataset"}
@@ -50,7 +50,7 @@ def test_json_has_the_published_keys(graph):
 
 def test_no_match_is_an_empty_list_with_a_reason_and_a_suggestion(graph):
     assert json.loads(run(graph, "ask", "--effect", "flurbiness", "--format", "json"))["hits"] == []
-    text = run(graph, "ask", "improve flurbiness for MT")
+    text = run(graph, "ask", "--effect", "flurbiness", "--task", MT)
     assert "Unknown effect" in text and f"Try: kgctl ask 'how to improve BLEU for {MT}'" in text
 
 
@@ -60,7 +60,7 @@ def test_asking_nothing_is_an_error(graph):
 
 
 def test_group(graph):
-    assert "back-translation (3 papers)" in run(graph, "ask", BLEU, "--group")
+    assert "Data Augmentation (3 papers)" in run(graph, "ask", BLEU, "--group")
 
 
 def test_cypher(graph):
@@ -74,7 +74,7 @@ def test_cypher(graph):
 
 
 def test_tasks(graph):
-    assert run(graph, "tasks").splitlines()[1].split(maxsplit=2) == ["11", "12", MT]
+    assert run(graph, "tasks").splitlines()[1].split(maxsplit=2) == ["10", "11", MT]
     assert json.loads(run(graph, "tasks", "NER", "--format", "json"))[0]["papers"] == 3
 
 

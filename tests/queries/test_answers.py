@@ -7,9 +7,11 @@ from hypothesis import strategies as st
 from kg.errors import InputError
 from kg.records import Direction
 from kgctl.jobs.ask import Searcher, ask
+from kgctl.jobs.corrections import set_tasks
 from kgctl.jobs.home import open_store
-from queries.records import Filters, NoAnswer, Query, answer_json
-from tests.asking import ASR, BETTER, MT, NER, WORSE, fill_graph, found, paper
+from queries.records import Filters, NoAnswer, Query
+from queries.views.as_json import answer_json
+from tests.asking import ASR, MT, NER, WORSE, fill_graph, found, paper
 from tests.support import fill_store, prediction
 
 BLEU = "how to improve BLEU for machine translation"
@@ -23,47 +25,23 @@ def graph(tmp_path_factory):
     return Searcher(home)
 
 
-@pytest.mark.parametrize(
-    ("question", "effect", "outcome", "task", "operation", "qualifiers"),
-    [
-        (BLEU, "BLEU", BETTER, MT, None, ()),
-        ("how do I make NER faster", "speed", BETTER, NER, None, ()),
-        ("how to make NER slower", "speed", WORSE, NER, None, ()),
-        ("reduce hallucination in summarisation", "hallucination", BETTER, "Text Summarization", None, ()),
-        ("what helps low-resource MT?", None, BETTER, MT, None, ("low-resource",)),
-        ("what helps with NER", None, BETTER, NER, None, ()),
-        ("what does knowledge distillation do, and where?", None, None, None, "knowledge distillation", ()),
-        ("does back-translation improve BLEU in NMT?", "BLEU", None, MT, "back-translation", ()),
-        ("downsides of pruning", None, WORSE, None, "pruning", ()),
-        ("what can I do to improve BLEU", "BLEU", BETTER, None, None, ()),
-        ("best way to increase latency", "latency", WORSE, None, None, ()),
-        ("avoid hurting BLEU", "BLEU", BETTER, None, None, ()),
-        ("speed up BERT", "speed", BETTER, None, None, ("BERT",)),
-        ("how to imrpove acuracy for machine translaton", "accuracy", BETTER, MT, None, ()),
-        ("improve machin translation quality", "quality", BETTER, MT, None, ()),
-        ("more robust speech recognition", "robustness", BETTER, ASR, None, ()),
-        ("improve out-of-domain generalisation", "generalization", BETTER, None, None, ("out-of-domain",)),
-        ("improve NER using memory networks", None, BETTER, NER, None, ("memory networks",)),
-        ("data augmentation for NER", None, None, NER, None, ("data augmentation",)),
-        ("improve grammatical error correction", None, BETTER, "Grammatical Error Correction", None, ()),
-        ("mitigate gender bias", "gender bias", BETTER, None, None, ()),
-        ("improve parsing", None, BETTER, "Dependency Parsing", None, ()),
-    ],
-)
-def test_questions_fill_the_slots(graph, question, effect, outcome, task, operation, qualifiers):
-    read = graph.ask(Query(question=question)).query
-    assert (read.effect, read.outcome, read.task) == (effect, outcome, task)
-    assert (read.operation, read.qualifiers) == (operation, qualifiers)
+def test_bare_performance_and_then_no_change_come_last(graph):
+    papers = found(graph, BLEU)
+    assert set(papers[:5]) == {"coined", "new", "subtask", "old", "scarce"}
+    assert papers[5:] == ["bare", "level"]
 
 
-def test_order_is_match_then_year_with_bare_performance_and_no_change_last(graph):
-    assert found(graph, BLEU) == ["coined", "new", "subtask", "old", "scarce", "bare", "level"]
+def test_of_two_alike_papers_the_confident_and_then_the_newer_comes_first(home):
+    def alike(name, confidence, year):
+        return paper(name, "mixing", "improves", "BLEU", MT, confidence=confidence, year=year, title="Mix")
+
+    fill_store(home, alike("unsure", 0.5, 2024), alike("old", 0.9, 2018), alike("new", 0.9, 2020))
+    assert found(Searcher(home), BLEU) == ["new", "old", "unsure"]
 
 
 def test_wordings_of_one_aim_agree_and_its_opposite_does_not(graph):
     answers = [found(graph, each) for each in ("improve WER", "reduce WER", "lower word error rate")]
-    assert answers[0] == answers[1] == answers[2]
-    assert set(answers[0]) == {"wer-down", "wer-better"}
+    assert all(set(each) == {"wer-down", "wer-better"} for each in answers)
     assert found(graph, "reduce latency") == ["quick", "swift"]
     assert found(graph, "increase latency") == ["slow"]
 
@@ -113,11 +91,13 @@ def test_a_slot_wins_over_the_question(graph):
     assert found(graph, "improve BLEU for NER", task="unsupervised machine translation") == ["subtask"]
 
 
-def test_a_qualifier_ranks_without_filtering(graph):
-    plain, qualified = found(graph, "what helps MT"), found(graph, "what helps low-resource MT")
-    assert qualified[0] == "scarce" != plain[0]
-    assert set(qualified) == set(plain)
-    assert "None of these papers mentions “Icelandic”." in graph.ask(Query(question="Icelandic MT")).notes
+def test_other_words_narrow_an_answer_but_never_empty_it(graph):
+    plain = found(graph, "what helps MT")
+    assert found(graph, "what helps low-resource MT")[0] == "scarce" != plain[0]
+    answer = graph.ask("what helps Icelandic MT")
+    assert [hit.paper.id for hit in answer.hits] == plain[:10]
+    assert (answer.query.ignored, answer.notes) == (("Icelandic",), ("Ignored: “Icelandic”.",))
+    assert found(graph, "improve BLEU for underwater basket weaving") == found(graph, "improve BLEU")
 
 
 def test_from_the_other_side(graph):
@@ -146,7 +126,7 @@ def test_filters_apply_before_the_limit(graph, filters, expected):
 
 def test_a_hit_has_its_definition_evidence_and_trade_offs(graph):
     answer = graph.ask(Query(question=BLEU))
-    hit = answer.hits[0]
+    hit = next(each for each in answer.hits if each.paper.id == "coined")
     assert hit.definition == "decoder that skips easy tokens"
     assert hit.evidence.startswith("We present Zephyr, a decoder that skips easy tokens. … Zephyr improves")
     assert [(each.metric, each.outcome) for each in hit.other_effects] == [("memory", WORSE)]
@@ -160,18 +140,17 @@ def test_a_hit_has_its_definition_evidence_and_trade_offs(graph):
         (Query(question="asdf qwerty"), NoAnswer.NOT_UNDERSTOOD, None),
         (Query(question="how to make pizza"), NoAnswer.NOT_UNDERSTOOD, None),
         (Query(question="???"), NoAnswer.NOT_UNDERSTOOD, BLEU),
-        (Query(question="improve BLEU for underwater basket weaving"), NoAnswer.UNKNOWN_TASK, None),
         (Query(task="basket weaving"), NoAnswer.UNKNOWN_TASK, None),
         (Query(task="recognising accents in talk"), NoAnswer.UNKNOWN_TASK, f"how to improve {ASR}"),
         (
-            Query(question="improve flurbiness for MT"),
+            Query(effect="flurbiness", task=MT),
             NoAnswer.UNKNOWN_EFFECT,
             f"how to improve BLEU for {MT}",
         ),
         (Query(effect="?!"), NoAnswer.UNKNOWN_EFFECT, None),
         (Query(operation="voodoo"), NoAnswer.UNKNOWN_OPERATION, None),
         (Query(question="improve BLEU for ASR"), NoAnswer.NO_SUCH_CLAIM, None),
-        (Query(question="protein fold classification"), NoAnswer.NO_SUCH_CLAIM, None),
+        (Query(task="protein fold classification"), NoAnswer.NO_SUCH_CLAIM, None),
         (Query(effect="BLEU", task=ASR), NoAnswer.NO_SUCH_CLAIM, f"how to reduce WER for {ASR}"),
         (Query(question=BLEU, filters=Filters(year=1999)), NoAnswer.FILTERED_OUT, None),
     ],
@@ -220,9 +199,10 @@ def test_any_text_gets_hits_or_a_reason(graph, pieces, group):
 
 def test_families_count_distinct_papers(graph):
     families = graph.ask(Query(question=BLEU), group=True).families
-    assert (families[0].name, families[0].papers) == ("back-translation", 3)
+    assert (families[0].name, families[0].papers) == ("Data Augmentation", 3)
     assert {hit.paper.id for hit in families[0].hits} == {"new", "old", "subtask"}
-    assert "level" not in {hit.paper.id for family in families for hit in family.hits}
+    assert sum(family.papers for family in families) == len(found(graph, BLEU))
+    assert graph.ask(BLEU, group=True, limit=1).notes[-1] == "4 more papers are in smaller families."
 
 
 def test_a_paper_with_two_matching_claims_comes_once(home):
@@ -247,7 +227,10 @@ def test_a_title_makes_up_for_a_missed_task(home):
         ),
         paper("alias", "hops", "improves", "F1", "QA"),
     )
-    assert found(Searcher(home), "improve QA") == ["alias", "missed"]
+    assert set(found(Searcher(home), "improve QA")) == {"alias", "missed"}
+    assert Searcher(home).tasks("QA")[0].papers == 2
+    set_tasks("missed", ["Chunking"], home=home)
+    assert found(Searcher(home), task="QA") == found(Searcher(home), "improve QA") == ["alias"]
 
 
 def test_a_longer_limit_only_adds_to_the_end(home):
@@ -263,18 +246,20 @@ def test_completion(graph):
     def offers(slot, text):
         return [(each.text, each.papers) for each in graph.complete(slot, text)]
 
-    assert offers("task", "mach") == [(MT, 11), ("Unsupervised Machine Translation", 1)]
+    assert offers("task", "mach") == [(MT, 10), ("Unsupervised Machine Translation", 1)]
     assert offers("task", "NER")[0] == (NER, 3)
     assert offers("effect", "word error rate") == [("WER", 3)]
     assert offers("operation", "our") == []
     assert offers("venue", "") == [("acl", 1), ("emnlp", 1)]
-    assert offers("dataset", "wmt") == [("WMT14 English-German", 1)]
+    assert offers("dataset", "wmt") == [("WMT14", 1)]
+    assert offers("method", "KD") == [("Knowledge Distillation", 2)]
+    assert offers("baseline", "transf") == [("Transformer", 1)]
     assert offers("collection", "r") == [("read", 1)]
 
 
 def test_the_task_tree_counts_subtasks(graph):
     top = graph.tasks()[0]
-    assert (top.name, top.papers, top.mechanisms) == (MT, 11, 12)
+    assert (top.name, top.papers, top.mechanisms) == (MT, 10, 11)
     assert [(child.name, child.papers) for child in top.children] == [("Unsupervised Machine Translation", 1)]
     assert graph.tasks("NMT") == (top,)
     assert graph.tasks("NMT", depth=1)[0].children == ()

@@ -1,15 +1,20 @@
 import numpy as np
-from scipy.cluster.hierarchy import fcluster, linkage
 
-from queries.analysis.families import cluster, find_families
+from queries.analysis.families import cluster, find_families, group_operations
 from queries.index.embedding import embed
 
 
-def test_clusters_agree_with_scipy():
-    vectors = np.random.default_rng(0).normal(size=(120, 5)).astype(np.float32)
-    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-    labels = fcluster(linkage(vectors, "average", "cosine"), 1 - 0.45, "distance")
-    assert sorted(cluster(vectors, 0.45)) == sorted(np.flatnonzero(labels == n).tolist() for n in set(labels))
+def test_clusters_stop_merging_below_the_floor():
+    angles = np.radians([0, 100, 10, 105, 20, 230])
+    vectors = np.stack([np.cos(angles), np.sin(angles)], axis=1)
+    assert cluster(vectors, 0.45) == [[0, 2, 4], [1, 3], [5]]
+    assert [cluster(vectors[:count]) for count in (0, 1)] == [[], [[0]]]
+
+
+def test_every_row_is_in_one_group_however_few_are_clustered():
+    phrases = ["rhyme tables", "ZED", "sparse rhyme tables", "a metre checker", "a stanza cache"]
+    found = group_operations(phrases, [(), ("LoRA",), (), (), ()], "", lambda rows: embed(phrases)[rows], 2)
+    assert found == [("rhyme tables", [0, 2]), ("Parameter-Efficient Tuning", [1]), ("other methods", [3, 4])]
 
 
 def test_families_take_a_usual_name_or_their_shared_words():
@@ -21,7 +26,7 @@ def test_families_take_a_usual_name_or_their_shared_words():
         "ZED",
     ]
     assert find_families(phrases, embed(phrases), "") == [
-        ("knowledge distillation", [0, 1]),
+        ("Knowledge Distillation", [0, 1]),
         ("rhyme tables", [2, 3]),
         ("ZED", [4]),
     ]
@@ -30,4 +35,4 @@ def test_families_take_a_usual_name_or_their_shared_words():
 def test_what_was_asked_about_names_no_family():
     phrases = ["contrastive distillation", "distillation with a curriculum"]
     names = [name for name, _ in find_families(phrases, embed(phrases), "knowledge distillation")]
-    assert names == ["contrastive learning", "curriculum learning"]
+    assert names == ["Contrastive Learning", "Curriculum Learning"]

@@ -73,5 +73,5 @@ def test_the_map_groups_alike_operations_and_counts_papers():
     )
     assert found.sampled == 4
     assert [each.papers for each in found.clusters] == [2, 1]
-    assert "distillation" in found.clusters[0].name
+    assert "Distillation" in found.clusters[0].name
     assert {each.x for each in found.clusters} == {0, 1}

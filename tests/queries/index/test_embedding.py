@@ -1,14 +1,12 @@
 import numpy as np
 
-from queries.index.embedding import MODEL, embed
+from queries.index.embedding import embed, embed_in_bulk
 
 TEXTS = ["BLEU", "word error rate", "Named Entity Recognition", "Tagged back-translation for rare languages"]
 
 
 def test_it_agrees_with_sentence_transformers():
-    from sentence_transformers import SentenceTransformer
-
-    reference = SentenceTransformer(MODEL, device="cpu").encode(TEXTS, normalize_embeddings=True)
+    reference = embed_in_bulk(TEXTS, "cpu")
     vectors = embed(TEXTS)
     assert (vectors * reference).sum(axis=1).min() > 0.98
     assert np.abs(vectors @ vectors.T - reference @ reference.T).max() < 0.05

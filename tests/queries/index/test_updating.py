@@ -1,5 +1,8 @@
 import errno
 import shutil
+import signal
+from contextlib import contextmanager
+from dataclasses import fields, replace
 
 import numpy as np
 import pytest
@@ -7,14 +10,21 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kg.progress import Progress
+from kg.records import Extraction, Mechanism, Outcome, text_hash
 from kg.store.papers import remove_papers
+from kg.vectors import pack_vector
+from kgctl.jobs import ask
 from kgctl.jobs.ask import Searcher, update_index, update_index_if_worth_it
+from kgctl.jobs.corrections import edit_mechanism, set_tasks
 from kgctl.jobs.home import open_store
-from queries.index import deferred, files, updating, vectors
+from queries.index import abstracts, files, updating, vectors
+from queries.index.building import build_table
 from queries.index.columns import Names, PostingsBuilder
-from queries.records import Query, answer_json
+from queries.index.embedding import embed
+from queries.records import Query
+from queries.views.as_json import answer_json
 from tests.asking import MT, PAPERS, fill_graph, found, paper
-from tests.support import fill_store
+from tests.support import claim, fill_store, prediction
 
 QUESTIONS = ["improve BLEU for MT", "what does distillation do", "reduce syllable drift", "name taggers"]
 
@@ -43,8 +53,9 @@ def copy(original, home):
 
 @pytest.fixture
 def embedded(monkeypatch):
-    texts, embed = [], vectors.embed
-    monkeypatch.setattr(vectors, "embed", lambda batch: texts.extend(batch) or embed(batch))
+    texts = []
+    for module in (vectors, abstracts):
+        monkeypatch.setattr(module, "embed", lambda batch: texts.extend(batch) or embed(batch))
     return texts
 
 
@@ -65,7 +76,7 @@ def test_a_few_new_papers_are_answered_from_without_rewriting_the_index(copy, mo
             update_index_if_worth_it(store)
 
     monkeypatch.setattr(updating, "_WORTH_SAVING", 2.5 / len(PAPERS))
-    monkeypatch.setattr(updating, "mechanism_ids", lambda _: pytest.fail("read the whole store"))
+    monkeypatch.setattr(updating, "all_paper_ids", lambda _: pytest.fail("read the whole store"))
     written = write_times(copy)
     add("first")
     add("second")
@@ -83,7 +94,7 @@ def test_a_running_searcher_follows_the_store_and_embeds_only_what_is_new(copy, 
         remove_papers(store, ["new"])
     papers = found(searcher, "improve BLEU")
     assert "later" in papers and "new" not in papers
-    assert embedded == ["mixing", "Paper later"]
+    assert embedded == ["Paper later We find that mixing improves BLEU."]
     assert not any(b"noisy back" in path.read_bytes() for path in (copy / "index").iterdir())
 
 
@@ -96,7 +107,7 @@ def test_an_index_built_in_steps_answers_like_one_built_at_once(original, home):
     assert Searcher(home).tasks() == Searcher(original[0]).tasks()
 
 
-@pytest.mark.parametrize("name", ["table", "operations"])
+@pytest.mark.parametrize("name", ["table", "metrics"])
 @pytest.mark.parametrize("damage", ["cut", "emptied", "flipped"])
 def test_a_damaged_file_is_rebuilt(copy, original, name, damage):
     path = copy / "index" / f"{name}.npz"
@@ -108,45 +119,83 @@ def test_a_damaged_file_is_rebuilt(copy, original, name, damage):
     assert path.read_bytes() == whole
 
 
-@pytest.fixture
-def files_read(monkeypatch):
-    """Every vector file counts as a large one."""
-    names, read = [], vectors.read_file
-    monkeypatch.setattr(deferred, "_cost_in_embeddings", lambda path: 201)
-    monkeypatch.setattr(
-        vectors, "read_file", lambda path, version: names.append(path.stem) or read(path, version)
-    )
-    return names
+def test_a_paper_is_embedded_once_unless_its_reading_has_a_vector(copy, embedded):
+    vector = pack_vector(embed(["a vector from the models"])[0])
+    fill_store(copy, replace(paper("read", "mixing", "improves", "BLEU", MT), vector=vector))
+    (copy / "index" / "table.npz").unlink()
+    embedded.clear()
+    with Searcher(copy).searching() as (_, search):
+        assert search.table.vectors[search.table.row_of_paper["read"]].tobytes() == vector
+    assert embedded == []
 
 
-def test_a_large_file_is_read_only_once_embedding_again_has_cost_as_much(copy, original, files_read):
-    searcher = Searcher(copy)
-    question = Query(question=QUESTIONS[0])
-    assert answer_json(searcher.ask(question, group=True)) == original[1][0]
-    assert not {"titles", "operations"} & set(files_read)
-    assert all(answer_json(searcher.ask(question, group=True)) == original[1][0] for _ in range(60))
-    assert files_read.count("titles") == 1
-    assert answers(copy) == original[1]
+def test_only_an_ingest_embeds_in_bulk(home, monkeypatch):
+    batches = []
+    monkeypatch.setattr(abstracts, "_BULK", 2)
+    monkeypatch.setattr(ask, "_embed_in_bulk", lambda texts: batches.append(len(texts)) or embed(texts))
+    assert found(Searcher(fill_store(home, *PAPERS[:3])), "improve BLEU") and batches == []
+    indexed(fill_store(home, *PAPERS[3:5]))
+    assert batches == [2]
 
 
-def test_a_server_reads_large_files_at_its_start(copy, files_read):
-    Searcher(copy).warm_up()
-    assert sorted(files_read) == ["metrics", "operations", "tasks", "titles"]
+def test_an_interrupted_embedding_keeps_its_work(home, embedded, monkeypatch):
+    class Impatient(Progress):
+        @contextmanager
+        def stage(self, *arguments):
+            yield lambda count: signal.raise_signal(signal.SIGINT)
+
+    monkeypatch.setattr(abstracts, "_BATCH", 2)
+    with pytest.raises(KeyboardInterrupt):
+        Searcher(fill_store(home, *PAPERS[:3]), progress=Impatient()).ask("improve BLEU")
+    indexed(home)
+    assert sum(text.startswith("Paper ") for text in embedded) == 3
 
 
-def test_a_large_file_that_turns_out_damaged_is_rebuilt_and_saved(copy, original, files_read):
-    path = copy / "index" / "titles.npz"
-    whole = path.read_bytes()
-    path.write_bytes(whole[:-100])
-    assert answers(copy) == original[1]
-    assert path.read_bytes() == whole
-
-
-def test_a_removed_paper_leaves_large_files_too(copy, files_read):
+def test_a_removed_papers_vector_leaves_the_index(copy):
     with open_store(copy) as store:
         remove_papers(store, ["new"])
-    assert "new" not in found(Searcher(copy), "improve BLEU")
-    assert not any(b"noisy back" in path.read_bytes() for path in (copy / "index").iterdir())
+    with np.load(indexed(copy) / "index" / "abstracts.npz") as saved:
+        assert len(saved["hashes"]) == len(PAPERS) - 1
+
+
+@pytest.mark.parametrize("is_running", [False, True])
+def test_a_restored_store_is_not_answered_from_its_lost_future(copy, tmp_path, is_running):
+    backup, searcher = shutil.copy(copy / "store.sqlite", tmp_path), Searcher(copy)
+    before = found(searcher, effect="BLEU", direction="positive")
+    for hit in searcher.ask(Query(effect="BLEU", direction="positive"), limit=3).hits:
+        edit_mechanism(hit.mechanism.id, direction="negative", home=copy)
+    assert len(found(searcher, effect="BLEU", direction="positive")) == len(before) - 3
+
+    shutil.copy(backup, copy / "store.sqlite")
+    for paper_id in ("precise", "recalling", "swift"):
+        set_tasks(paper_id, ["Chunking"], home=copy)
+    searcher = searcher if is_running else Searcher(copy)
+    assert found(searcher, effect="BLEU", direction="positive") == before
+    assert set(found(searcher, task="Chunking")) == {"precise", "recalling", "swift"}
+
+
+def test_the_version_is_raised_when_the_table_changes():
+    """If this fails, raise TABLE_VERSION and record the new digest."""
+    abstract = "Zephyr, a pruned decoder, improves BLEU by 2 points over BERT on WMT14. Zephyr is small."
+    spans = {"amount": "2 points", "baseline": "BERT", "dataset": "WMT14"}
+    # Names are given, not derived: NAMING_VERSION answers for those.
+    names = {"metric": "BLEU", "methods": ("Pruning",), "datasets": ("WMT14",), "baselines": ("BERT",)}
+    read = claim(abstract, "Zephyr", "BLEU", trigger="improves", **spans)
+    claimed = {field.name: getattr(read, field.name) for field in fields(read)}
+    mechanism = Mechanism(id="m", outcome=Outcome.BETTER, **claimed, **names)
+    given = prediction("a", abstract, tasks=[MT, "Chunking"], venues=("acl",), title="Summarising LLMs")
+    papers = [Extraction(given.paper, given.tasks, (mechanism,)), Extraction(PAPERS[-1].paper)]
+    table = build_table(papers, dict.fromkeys(["a", "survey"], bytes(range(128)) * 3), {"a"})
+    digest = text_hash(*(f"{name} {column.tolist()}" for name, column in table.to_file().items()))
+    assert (updating.TABLE_VERSION, digest) == (5, "99c97c30f05abc14")
+
+
+def test_an_index_of_another_version_is_rebuilt_without_embedding(copy, original, embedded, monkeypatch):
+    (copy / "index" / "titles.npz").write_bytes(b"of an older version")
+    monkeypatch.setattr(updating, "_VERSION", "next")
+    assert answers(copy) == original[1]
+    assert files.read_file(copy / "index" / "table.npz", "next") and embedded == []
+    assert not (copy / "index" / "titles.npz").exists()
 
 
 def test_another_stores_index_is_not_believed(original, home):
@@ -180,8 +229,8 @@ def test_an_index_that_cannot_be_saved_warns_and_answers(home, monkeypatch):
 
 
 def neighbours(home):
-    held = vectors.TextVectors(home / "index" / "operations.npz")
-    return held.nearest(vectors.embed(["back-translation"])[0], floor=0, count=8)
+    held = vectors.TextVectors(home / "index" / "metrics.npz")
+    return held.nearest(vectors.embed(["speed"])[0], floor=0, count=8)
 
 
 def test_numpy_gives_the_same_results_as_faiss(copy, original, monkeypatch):

@@ -1,0 +1,88 @@
+"""The claims and papers that answer a query, before they are ordered.
+
+A claim answers if it fits every slot, filter and constraint, and its paper is on topic. A paper is on topic
+if it mentions the question's other words, or if words and meaning put it near the best paper. Papers on topic
+that have no such claim are related: they must meet only what the caller gave outside the question.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kg.records import Outcome
+from queries.index.columns import Mask, Weights
+from queries.index.table import OUTCOMES, Table
+from queries.matching.constraints import reaching, using_any
+from queries.matching.filtering import naming_dataset, passing_claims
+from queries.matching.slots import SlotFit, mentioning
+from queries.matching.text import relevance
+from queries.matching.unknown import is_anchored
+from queries.question import Reading
+from queries.records import Query
+
+_MORE_THAN_IN_PASSING = 0.6  # a prominence
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Candidates:
+    claims: Mask
+    related: Mask  # this and the next: for each paper
+    relevance: Weights
+    ignored: tuple[str, ...]  # qualifiers that were dropped, since nothing would have been left
+
+
+def _fitting_claims(table: Table, query: Query, fit: SlotFit) -> tuple[Mask, Mask]:
+    """The claims that meet the query, and those that contradict it."""
+    on_subject = (fit.effect > 0) & (fit.operation > 0)
+    contrary = using_any(table, query.constraints.without)
+    if query.effect and query.outcome:
+        opposite = Outcome.WORSE if query.outcome is Outcome.BETTER else Outcome.BETTER
+        contrary |= on_subject & (fit.outcome == 0) & (table.claims["outcome"] == OUTCOMES[opposite])
+    fitting = on_subject & (fit.outcome > 0) & (table.claims["merit"] > 0) & ~contrary
+    fitting &= passing_claims(table, query.filters) & (fit.task > 0).take(table.papers)
+    if query.constraints.at_least:
+        fitting, short = reaching(table, query.constraints.at_least, fitting)
+        contrary |= short
+    return fitting, contrary
+
+
+def _may_be_related(table: Table, given: Query, query: Query) -> Mask:
+    """The papers that meet the caller's own slots and filters, as far as a paper without a claim can."""
+    filters = given.filters
+    needs_a_claim = filters.has_amount or filters.min_confidence or filters.baseline or filters.method
+    if needs_a_claim or given.direction or given.outcome or given.constraints.at_least:
+        return np.zeros(len(table.paper_ids), bool)
+    papers = mentioning(table, given.effect and query.effect, given.operation and query.operation)
+    return papers & naming_dataset(table, filters.dataset) if filters.dataset else papers
+
+
+def find_candidates(table: Table, given: Query, reading: Reading, fit: SlotFit, allowed: Mask) -> Candidates:
+    """`given` is the query as the caller passed it, and `allowed` marks the papers that pass its filters."""
+    query, has_slots = reading.query, is_anchored(reading)
+    if given.task:
+        allowed = allowed & (fit.task > 0)
+    fitting, contrary = _fitting_claims(table, query, fit)
+    fitting &= allowed.take(table.papers)
+    by_text = relevance(table, reading, allowed)
+
+    if not query.question:
+        on_topic = mentioning(table, *reading.topics)
+    elif has_slots:
+        on_topic = mentioning(table, *query.qualifiers)
+    else:
+        on_topic = mentioning(table, *query.qualifiers, least=_MORE_THAN_IN_PASSING) & bool(query.qualifiers)
+    about = (
+        on_topic & (fit.task > 0) & mentioning(table, query.effect, query.operation, query.filters.baseline)
+    )
+    if query.filters.dataset:
+        about &= naming_dataset(table, query.filters.dataset)
+    if query.question:
+        on_topic, about = on_topic | by_text.on_topic, about | by_text.on_topic
+
+    claims = fitting & on_topic.take(table.papers)
+    related = about & allowed & _may_be_related(table, given, query) & ~table.papers_with(contrary)
+    ignored: tuple[str, ...] = ()
+    if query.question and has_slots and not claims.any() and fitting.any() and not related.any():
+        claims, ignored = fitting, query.qualifiers
+    related &= ~table.papers_with(claims)
+    return Candidates(claims=claims, related=related, relevance=by_text.scores, ignored=ignored)

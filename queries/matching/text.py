@@ -1,0 +1,95 @@
+"""Hybrid retrieval over every paper: BM25 for the question's words, and embeddings for its meaning."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kg.text.terms import pairs, stems
+from queries.index.columns import Mask, Rows, Weights
+from queries.index.embedding import embed_query
+from queries.index.table import Table
+from queries.matching.phrases import other_wordings
+from queries.question import Reading
+
+_K1, _B = 1.2, 0.75  # Lucene's
+_PAIR, _OTHER_WORDING = 0.3, 0.5  # the weights of such terms, beside 1 for a word of the question
+_CANDIDATES = 1000  # from each of the two searches
+_WORDS_SHARE = 0.5
+_FEEDBACK_PAPERS, _FEEDBACK_WEIGHT = 5, 1.0
+_UNRELATED, _ON_TOPIC = 0.2, 0.35  # cosines
+_NEAR_THE_BEST = 0.6
+
+
+@dataclass(frozen=True, slots=True)
+class Relevance:
+    scores: Weights  # for each paper, from 0 to 1 for the best
+    on_topic: Mask
+
+
+def search_text(reading: Reading) -> str:
+    query = reading.query
+    slots = (query.operation, query.effect, *query.qualifiers, query.task)
+    return reading.text or query.question or " ".join(filter(None, slots))
+
+
+def _term_weights(reading: Reading) -> dict[str, float]:
+    query, words = reading.query, stems(search_text(reading))
+    spans = (words[start : start + size] for size in (1, 2, 3) for start in range(len(words)))
+    others = [wording for span in spans for wording in other_wordings(span)]
+    others += map(stems, (*reading.implied, *reading.tasks[:1]))
+    weights: dict[str, float] = {}
+    for wording in filter(None, others):
+        weights |= dict.fromkeys(wording, _OTHER_WORDING / len(wording) ** 0.5)
+        weights |= dict.fromkeys(pairs(wording), _OTHER_WORDING * _PAIR)
+    for excluded in filter(None, map(stems, query.constraints.without)):
+        weights |= dict.fromkeys([f"without {excluded[0]}", f"{excluded[-1]} free"], _OTHER_WORDING)
+    return weights | dict.fromkeys(pairs(words), _PAIR) | dict.fromkeys(words, 1.0)
+
+
+def _bm25(table: Table, weights: dict[str, float]) -> Weights:
+    size = len(table.paper_ids)
+    damping = _K1 * (1 - _B + _B * table.lengths / max(table.lengths.mean(), 1))
+    scores = np.zeros(size, np.float32)
+    for term, weight in weights.items():
+        rows, counts = table.words.frequencies(term)
+        idf = np.log(1 + (size - len(rows) + 0.5) / (len(rows) + 0.5))
+        scores[rows] += weight * idf * counts / (counts + damping[rows])
+    return scores
+
+
+def _best(scores: Weights, count: int) -> Rows:
+    """The rows with the highest positive scores, with any that tie for the last place."""
+    floor = np.partition(scores, -count)[-count] if len(scores) > count else 0
+    return np.flatnonzero((scores > 0) & (scores >= floor))
+
+
+def _scaled(scores: Weights, zero: float = 0) -> Weights:
+    above: Weights = np.maximum(scores - np.float32(zero), 0)
+    return above / best if (best := above.max()) else above
+
+
+def relevance(table: Table, reading: Reading, allowed: Mask) -> Relevance:
+    """How well each allowed paper fits the question's text."""
+    found = Relevance(np.zeros(len(allowed), np.float32), np.zeros(len(allowed), bool))
+    if not (text := search_text(reading)):
+        return found
+    by_words = _bm25(table, _term_weights(reading)) * allowed
+    vector = embed_query(" ".join([text, *reading.implied]))
+    nearest = table.nearest_papers(vector, _CANDIDATES)
+    papers = np.union1d(_best(by_words, _CANDIDATES), nearest[allowed[nearest]])
+    if not len(papers):
+        return found
+    vectors, words = table.vectors_of(papers), _scaled(by_words[papers])
+
+    def blended(cosines: Weights) -> Weights:
+        return _scaled(_WORDS_SHARE * words + (1 - _WORDS_SHARE) * _scaled(cosines, _UNRELATED))
+
+    cosines = vectors @ vector
+    scores = blended(cosines)
+    if scores.any():  # pseudo-relevance feedback (Rocchio): move the question toward its best papers
+        best = _best(scores, _FEEDBACK_PAPERS)
+        moved = vector + _FEEDBACK_WEIGHT * np.average(vectors[best], axis=0, weights=scores[best] ** 4)
+        scores = blended(vectors @ (moved / np.linalg.norm(moved)))
+    found.scores[papers] = scores
+    found.on_topic[papers] = (scores >= _NEAR_THE_BEST) & (cosines >= _ON_TOPIC) & (words > 0)
+    return found

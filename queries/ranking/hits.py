@@ -1,0 +1,110 @@
+"""From rows of the index to what a reader sees: hits, related papers and families."""
+
+import re
+
+from kg.hierarchy import load_hierarchy
+from kg.records import Extraction, Outcome
+from kg.store import Store
+from kg.store.extractions import get_extraction
+from kg.text.sentences import evidence, split_sentences
+from kg.text.terms import stems
+from queries.analysis.families import group_operations
+from queries.index.building import definition_of
+from queries.index.embedding import embed
+from queries.matching.text import search_text
+from queries.ranking.matches import Matches
+from queries.records import Family, Hit, RelatedPaper
+
+_BAD_NEWS_FIRST = [Outcome.WORSE, Outcome.BETTER, Outcome.PRESERVED, Outcome.UNKNOWN]
+_HITS_IN_A_FAMILY = 5
+_MOST_CLUSTERED = 200  # each needs an embedding
+# Signs that a sentence states the paper's own result, each with its weight.
+_RESULT_CUES = [
+    (re.compile(pattern, re.IGNORECASE), weight)
+    for pattern, weight in (
+        (r"\b(?:we|results?|experiments?|analys[ie]s|evaluations?|findings)\b.*\b"
+         r"(?:show|find|found|demonstrate|reveal|indicate|suggest|observe|confirm|conclude)", 3),
+        (r"\b(?:outperform|surpass|achiev|improv|reduc|obtain|yield|boost|rank)(?:e?s|ed|ing|e)?\b", 1.5),
+        (r"\d\s?(?:%|x\b|×|times|points?)|\d\.\d", 1),
+        (r"\b(?:we|our)\b", 1),
+        (r"\bwe (?:\w+ )?(?:propose|present|introduce|describe|develop)", 0.5),
+        (r"https?:|github|\b(?:code|data)\b.*\b(?:available|released?)\b|future (?:work|research)", -3),
+        (r"^(?:however|recent|previous|prior|existing|while|although|despite)\b", -2),
+    )
+]  # fmt: skip
+
+
+def result_sentence(abstract: str, question: str) -> str:
+    """The sentence that most plainly states a result, preferring one with the question's words."""
+    asked = set(stems(question))
+
+    def score(sentence: str) -> float:
+        shared = len(asked.intersection(stems(sentence))) / max(len(asked), 1)
+        return 2 * shared + sum(weight for cue, weight in _RESULT_CUES if cue.search(sentence[:1000]))
+
+    return max((each.text for each in reversed(split_sentences(abstract))), key=score, default="")
+
+
+def _extraction(store: Store, matches: Matches, paper: int) -> Extraction:
+    extraction = get_extraction(store, matches.table.paper_ids[paper])
+    assert extraction is not None  # the store is held at the table's revision
+    return extraction
+
+
+def hit_for(store: Store, matches: Matches, claim: int, score: float) -> Hit:
+    """The hit for one row of `matches.claims`."""
+    extraction = _extraction(store, matches, matches.table.papers[claim])
+    paper, claim_id = extraction.paper, matches.table.mechanism_ids[claim]
+    mechanism = next(each for each in extraction.mechanisms if each.id == claim_id)
+    others = {
+        (each.metric, each.outcome): each
+        for each in sorted(extraction.mechanisms, key=lambda each: each.amount is not None)
+        if (each.metric, each.outcome) != (mechanism.metric, mechanism.outcome)
+    }
+    return Hit(
+        mechanism=mechanism,
+        paper=paper,
+        score=round(float(score), 2),
+        evidence=evidence(paper.abstract, mechanism),
+        tasks=tuple(task.name for task in extraction.tasks),
+        definition=definition_of(paper, mechanism),
+        other_effects=tuple(sorted(others.values(), key=lambda each: _BAD_NEWS_FIRST.index(each.outcome))),
+        costs=tuple(metric.cost(extraction.mechanisms) for metric in matches.kept),
+    )
+
+
+def best_hits(store: Store, matches: Matches, limit: int) -> tuple[Hit, ...]:
+    best = zip(matches.best[:limit], matches.scores, strict=False)
+    return tuple(hit_for(store, matches, claim, score) for claim, score in best)
+
+
+def related_papers(store: Store, matches: Matches, limit: int) -> tuple[RelatedPaper, ...]:
+    question, found = search_text(matches.reading), []
+    for row in matches.deserving_a_place(limit):
+        paper, score = _extraction(store, matches, row).paper, round(float(matches.paper_scores[row]), 2)
+        found.append(
+            RelatedPaper(paper=paper, evidence=result_sentence(paper.abstract, question), score=score)
+        )
+    return tuple(found)
+
+
+def family_places(matches: Matches) -> list[tuple[str, list[int]]]:
+    """Every matching paper in one named family, as places in `matches.best`. The largest come first."""
+    table, reading, query = matches.table, matches.reading, matches.reading.query
+    phrases = table.descriptions.at(matches.best)
+    methods = [each.splitlines() for each in table.methods.at(matches.best)]
+    subject = [name for task in reading.tasks for name in (task, *load_hierarchy().aliases(task))]
+    subject += filter(None, [*query.qualifiers, query.operation, query.filters.method])
+    return group_operations(
+        phrases, methods, ", ".join(subject), lambda rows: embed([phrases[r] for r in rows]), _MOST_CLUSTERED
+    )
+
+
+def families(store: Store, matches: Matches, limit: int) -> tuple[Family, ...]:
+    def hits(places: list[int]) -> tuple[Hit, ...]:
+        return tuple(hit_for(store, matches, matches.best[each], matches.scores[each]) for each in places)
+
+    return tuple(
+        Family(name=name, papers=len(places), hits=hits(places[:_HITS_IN_A_FAMILY]))
+        for name, places in family_places(matches)[:limit]
+    )
