@@ -1,4 +1,4 @@
-"""Whole commands in new homes, from start to exit: a year's ingest, the whole Anthology's, and a first answer.
+"""Whole commands in new homes: a year's ingest, the whole Anthology's, and a first answer.
 
     python -m benchmarks.commands ANTHOLOGY_DIR [--recompute]
 
