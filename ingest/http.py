@@ -226,13 +226,6 @@ def fetch(
     return _exchange(request, read, patience, token, follow_redirects=not headers)
 
 
-def write_whole(target: Path, write: Callable[[IO[bytes]], object]) -> None:
-    """Replace a file only once all of its content is written."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(target) as partial, partial.open("wb") as sink:
-        write(sink)
-
-
 def download(
     url: str,
     target: Path,

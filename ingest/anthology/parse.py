@@ -40,7 +40,8 @@ def _flatten(element: etree._Element) -> str:
 
 def _text(parent: etree._Element, path: str) -> str:
     element = parent.find(path)
-    return "" if element is None else plain_text(_flatten(element))
+    text = "" if element is None else _flatten(element)
+    return text if text.isascii() and text.isalnum() else plain_text(text)  # most are authors' plain names
 
 
 def _read_volume(collection: str, volume: etree._Element, wanted: VolumeFilter) -> Iterator[Paper | Skipped]:

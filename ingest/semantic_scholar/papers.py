@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
+from ingest.files import clean_text
 from ingest.files.authors import last_first
 from ingest.screening import screen
-from ingest.text import plain_text
 from ingest.venues import short_venues
 from kg.attribution import SEMANTIC_SCHOLAR
 from kg.records import Paper, Skipped
@@ -13,7 +13,7 @@ UNREADABLE = "unreadable record from Semantic Scholar"
 
 
 def _text(value: object) -> str:
-    return plain_text(value) if isinstance(value, str) else ""
+    return clean_text(value) if isinstance(value, str) else ""
 
 
 def _identifier(value: object) -> str | None:

@@ -59,17 +59,21 @@ class Intake:
         revised = [old for old in namesakes if record.revises(old.record)]
         return min(revised, key=lambda old: old.record.origin != record.origin, default=None)
 
-    def _write(self, record: Record, keys: set[int]) -> tuple[int, Fate]:
+    def _write(self, record: Record, keys: set[int], changed: dict[int, Record]) -> tuple[int, Fate]:
+        """Adds the keys that it touches to `keys`, and what it writes to `changed`."""
         old = self._earlier_state(record)
         if old is None:
             keys |= record.keys
-            return write_record(self._store, record), Fate.MERGED
+            number = write_record(self._store, record)
+            changed[number] = record
+            return number, Fate.MERGED
         new = record.after(old.record)
         if self._has_seen(old.number):
             new = Record(new.paper, old.record.origin, new.withdrawn or old.record.withdrawn, new.collections)
         if new != old.record:
             keys |= new.keys | old.record.keys
             write_record(self._store, new, old.number)
+            changed[old.number] = new
         same = (new.paper, new.collections) == (old.record.paper, old.record.collections)
         return old.number, Fate.UNCHANGED if same else Fate.UPDATED
 
@@ -77,14 +81,15 @@ class Intake:
         """Store a batch, whole or not at all, and say what became of each record."""
         with self._store.transaction() as db:
             keys: set[int] = set()
+            changed: dict[int, Record] = {}
             written = []
             for record in records:
-                number, fate = self._write(record, keys)
+                number, fate = self._write(record, keys, changed)
                 repeated = not db.execute(
                     "INSERT OR IGNORE INTO intake_records VALUES (?)", (number,)
                 ).rowcount
                 written.append((number, Fate.MERGED if repeated else fate))
-            works = settle(self._store, keys)
+            works = settle(self._store, keys, changed)
             work_of = {number: index for index, (work, _) in enumerate(works) for number in work.numbers}
             ids = [work.paper.id for work, _ in works if work.paper]
             # A work that gained or lost its paper is credited to the first of its records in this batch.

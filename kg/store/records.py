@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from kg.attribution import ANTHOLOGY
@@ -58,8 +58,18 @@ def write_record(store: Store, record: Record, number: int | None = None) -> int
     return number
 
 
-def linked_records(store: Store, keys: Iterable[int]) -> dict[int, StoredRecord]:
-    """The records that have any of these keys, and all that are linked to those through further keys."""
+def linked_records(
+    store: Store, keys: Iterable[int], at_hand: Mapping[int, Record]
+) -> dict[int, StoredRecord]:
+    """The records that have any of these keys, and all that are linked to those through further keys.
+
+    Those `at_hand`, by number, are not parsed again, and keep the keys that were computed for them.
+    """
+
+    def loaded(row: sqlite3.Row) -> StoredRecord:
+        record = at_hand.get(row["number"])
+        return StoredRecord(row["number"], record, row["paper_id"]) if record else stored_record(row)
+
     found: dict[int, StoredRecord] = {}
     seen = set(keys)
     frontier = set(seen)
@@ -69,7 +79,7 @@ def linked_records(store: Store, keys: Iterable[int]) -> dict[int, StoredRecord]
             " (SELECT record FROM record_keys WHERE key IN (SELECT value FROM json_each(?)))",
             (json.dumps(list(frontier)),),
         )
-        new = [stored_record(row) for row in rows if row["number"] not in found]
+        new = [loaded(row) for row in rows if row["number"] not in found]
         found.update((stored.number, stored) for stored in new)
         frontier = {key for stored in new for key in stored.record.keys} - seen
         seen |= frontier

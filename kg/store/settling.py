@@ -8,6 +8,7 @@ from kg.records import Paper
 from kg.store.database import Store
 from kg.store.extractions import derive
 from kg.store.merging.papers import Merged, merge
+from kg.store.merging.records import Record
 from kg.store.papers import get_paper, remove_papers, save_papers
 from kg.store.records import StoredRecord, linked_records
 
@@ -74,10 +75,10 @@ def _inheritance(works: list[Merged], records: Mapping[int, StoredRecord]) -> di
     return inherited
 
 
-def settle(store: Store, keys: Iterable[int]) -> list[tuple[Merged, bool]]:
+def settle(store: Store, keys: Iterable[int], at_hand: Mapping[int, Record]) -> list[tuple[Merged, bool]]:
     """Merge anew the records around some keys. Returns each work, and whether it had a paper before."""
     with store.transaction() as db:
-        records = linked_records(store, keys)
+        records = linked_records(store, keys, at_hand)
         works = list(merge({number: stored.record for number, stored in records.items()}))
         inherited = _inheritance(works, records)
         leaving: list[str] = []

@@ -86,7 +86,9 @@ def _summary_lines(summary: "IngestSummary") -> list[str]:
 def ingest(
     files: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[FILE]...", help="Your own library: files, folders, or - for stdin."),
+        typer.Argument(
+            metavar="[FILE]...", help="Your PDFs or reference exports: files, folders, or - for stdin."
+        ),
     ] = None,
     year: Annotated[
         str | None, typer.Option(metavar="YEARS", help="A year or a range: 2021, 2019-2021.")

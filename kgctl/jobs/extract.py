@@ -24,7 +24,7 @@ def _extract_chunk(extractors: Extractors, chunk: list[Paper | Extraction]) -> I
 
 def _extract(names: list[str], extractors: Extractors, progress: Progress) -> Iterator[Extraction]:
     chunk: list[Paper | Extraction] = []
-    entries = read_files(names)
+    entries = read_files(names, progress)
     failure = None
     with progress.stage("Extracting") as advance:
         while True:

@@ -155,10 +155,10 @@ def ingest_semantic_scholar(
     return run_ingest(lambda store: ((SEMANTIC_SCHOLAR, entry) for entry in entries), options)
 
 
-def _file_entries(name: str) -> Iterator[Entry]:
+def _file_entries(name: str, progress: Progress) -> Iterator[Entry]:
     path = Path(name).expanduser().resolve()
     lasting = name != "-" and (path.is_file() or path.is_dir())
-    for entry in read_files([name]):
+    for entry in read_files([name], progress):
         paper = entry.paper if isinstance(entry, Skipped) else entry
         if isinstance(paper, Paper) and paper.source == ANTHOLOGY:
             yield ANTHOLOGY, entry
@@ -189,7 +189,7 @@ def ingest_files(
         faults = []
         for name in names:
             try:
-                yield from _file_entries(name)
+                yield from _file_entries(name, progress)
             except KgctlError as fault:  # one unreadable file doesn't hold back the others
                 faults.append(fault)
         if faults:

@@ -12,7 +12,7 @@ from kg.records import Paper, Prediction, Skipped
 from kg.store.intake import Fate, Receipt
 
 WITHDRAWALS = (screening.RETRACTED, screening.REMOVED)
-UNUSABLE_ABSTRACTS = (screening.NO_ABSTRACT, screening.PLACEHOLDER, screening.NOT_ENGLISH)
+UNUSABLE_ABSTRACTS = (screening.NO_ABSTRACT, screening.PLACEHOLDER, screening.SNIPPET, screening.NOT_ENGLISH)
 _ROUTINE_REASONS = (*WITHDRAWALS, *UNUSABLE_ABSTRACTS, screening.FRONT_MATTER)
 _MOST_WARNINGS = 50
 

@@ -34,6 +34,11 @@ def test_a_long_venue_goes_by_its_acronyms(details, venues):
     assert (paper.venues, paper.published_in) == (venues, name)
 
 
+def test_a_publishers_markup_is_removed():
+    marked = RECORD["abstract"].replace("pruning", '<jats:italic toggle="yes">pruning</jats:italic>')
+    assert read_record(RECORD | {"abstract": marked}, "page 1").abstract == RECORD["abstract"]
+
+
 def test_a_suffix_is_no_surname():
     paper = read_record(RECORD | {"authors": [{"name": "Bo Lind Jr."}, {"name": "Ada van Quill"}]}, "page 1")
     assert paper.authors == ("Lind, Jr., Bo", "van Quill, Ada")
