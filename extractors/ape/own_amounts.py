@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from kg.amounts import AmountShape, read_amount
+from kg.amounts import AmountShape
+from kg.amounts.numbers import read_numbers
 from kg.metrics import Aspect, name_metric
 from kg.records import Claim, Span
 
@@ -20,7 +21,7 @@ def _is_anothers(abstract: str, claim: Claim, claims: Sequence[Claim]) -> bool:
     # "Improves performance by 2 BLEU" is one result under two names.
     if claim.amount is None or own.aspect is Aspect.GENERIC:
         return False
-    if (amount := read_amount(abstract, claim)) and amount.shape is AmountShape.LIST:
+    if (numbers := read_numbers(claim.amount.text)) and numbers[0].shape is AmountShape.LIST:
         return False
     return any(
         other.amount == claim.amount
