@@ -43,6 +43,8 @@ class ExtractorRecipe(Recipe):
     rank: int = 32
     scierc_epochs: int = 0
     negative_share: float = 0.25  # of the abstracts without a mechanism, drawn anew each epoch
+    gain_share: float = 1.0  # of those whose labelled outcomes are all `better` or `unknown`
+    denied_share: float = 0.0  # of the abstracts, to be also reworded as a denial where their wording allows
     # Tells the decoder which labels are the MKG authors', so that their conventions can be switched off.
     authors_conventions: bool = False
     sentences_dropped: float = 0.3  # the share of unlabelled sentences left out of an example

@@ -3,7 +3,6 @@
 import random
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -17,7 +16,8 @@ from extractors.seq2seq.spans import choice_of
 from extractors.training.corpus.scierc import EntityDocument
 from extractors.training.loop import fit, shuffled_batches
 from extractors.training.recipes import ExtractorRecipe
-from extractors.training.seq2seq.examples import Example, entity_examples, mechanism_examples
+from extractors.training.seq2seq.examples import Example, entity_examples
+from extractors.training.seq2seq.sampling import epoch_examples
 from kg.progress import Progress
 from kg.records import Direction, Outcome, Prediction
 
@@ -110,17 +110,9 @@ def train_extractor(
     _economise(model, recipe)
     rng = random.Random(recipe.seed)
     labelled = [*authors, *others]
-    sources = [(authors, recipe.authors_conventions)] * recipe.authors_repeats + [(others, False)]
     entities = [example for document in scierc for example in entity_examples(document, model.tokenizer)]
     epochs = [entities] * recipe.scierc_epochs + [
-        [
-            replace(example, by_authors=by_authors)
-            for source, by_authors in sources
-            for labels in source
-            if labels.claims or rng.random() < recipe.negative_share
-            for example in mechanism_examples(labels, model.tokenizer, recipe, rng)
-        ]
-        for _ in range(recipe.epochs)
+        list(epoch_examples(authors, others, model.tokenizer, recipe, rng)) for _ in range(recipe.epochs)
     ]
     fit(
         model,

@@ -122,6 +122,13 @@ def train_extractor(
     negative_share: Annotated[
         float | None, typer.Option(min=0, max=1, help="The share used of the abstracts with no mechanism.")
     ] = None,
+    gain_share: Annotated[
+        float | None,
+        typer.Option(min=0, max=1, help="The share used of those with no harm and nothing preserved."),
+    ] = None,
+    denied_share: Annotated[
+        float | None, typer.Option(min=0, max=1, help="The share of abstracts also reworded as denials.")
+    ] = None,
     authors_conventions: Annotated[
         bool,
         typer.Option(
@@ -169,6 +176,8 @@ def train_extractor(
         device,
         scierc_epochs=scierc_epochs,
         negative_share=negative_share,
+        gain_share=gain_share,
+        denied_share=denied_share,
         authors_conventions=authors_conventions,
         sentences_dropped=sentences_dropped,
         frozen_layers=frozen_layers,
