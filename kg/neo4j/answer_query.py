@@ -40,6 +40,10 @@ def _outcome_condition(
     return movement and f"m.direction = {literal(movement)}"
 
 
+def _links_to(link: str, method: str) -> str:
+    return f"EXISTS {{ (m)-[:{link}]->()-[:KIND_OF*0..]->(:Method {{name: {literal(method)}}}) }}"
+
+
 def answer_cypher(
     *,
     metrics: Sequence[str] = (),
@@ -59,7 +63,7 @@ def answer_cypher(
 ) -> str:
     """A query for every mechanism that meets all the conditions. An empty list leaves its slot open.
 
-    Names are exact, and `tasks` already includes subtasks. `method` also admits its kinds.
+    Names are exact, and `tasks` already includes subtasks. `method` and `baseline` admit their kinds.
     What was matched by words or meaning can only be given as `mechanism_ids`.
     """
     conditions = [
@@ -74,8 +78,8 @@ def answer_cypher(
         has_amount and "m.amount IS NOT NULL",
         collection and f"{literal(collection)} IN paper.collections",
         outside_collection and f"NOT {literal(outside_collection)} IN paper.collections",
-        method and f"EXISTS {{ (m)-[:USES]->()-[:KIND_OF*0..]->(:Method {{name: {literal(method)}}}) }}",
-        baseline and f"EXISTS {{ (m)-[:COMPARED_WITH]->(:Method {{name: {literal(baseline)}}}) }}",
+        method and _links_to("USES", method),
+        baseline and _links_to("COMPARED_WITH", baseline),
     ]
     lines = [
         "MATCH (paper:Paper)-[:REPORTS]->(m:Mechanism)-[:EFFECT]->(effect:Effect),",

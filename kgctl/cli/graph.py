@@ -138,11 +138,12 @@ def cypher(
     home: HomeOption = None,
 ) -> None:
     """Run a read-only Cypher query in Neo4j."""
+    from kg.files.reading import read_text
     from kgctl.cli.terminal import TerminalProgress
     from kgctl.jobs.graph import run_cypher
 
     if query == "-":
-        query = sys.stdin.buffer.read().decode("utf-8-sig", "surrogateescape")
+        query = read_text(query)
     result = run_cypher(query, dict(map(_parameter, param or ())), limit=limit or None, timeout=timeout)
     if output_format is RowFormat.JSON:
         print_json([dict(zip(result.columns, row, strict=True)) for row in result.rows])

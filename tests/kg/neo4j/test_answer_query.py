@@ -47,7 +47,7 @@ def test_cypher_and_the_store_agree_on_every_slot(claims):
     augmenting = {"Data Augmentation", *method_descendants("Data Augmentation")}
     slots = [
         ("method", "Data Augmentation", lambda e, m: augmenting.intersection(m.methods)),
-        ("baseline", "BERT", lambda e, m: "BERT" in m.baselines),
+        ("baseline", "Pretrained Encoders", lambda e, m: {"BERT", "RoBERTa"}.intersection(m.baselines)),
         ("metrics", ["BLEU", "accuracy"], lambda e, m: m.metric in ("BLEU", "accuracy")),
         ("tasks", [MT, QA], lambda e, m: any(task.name in (MT, QA) for task in e.tasks)),
         ("mechanism_ids", ids, lambda e, m: m.id in ids),
