@@ -6,6 +6,8 @@ CALL (method, least) {
   WITH DISTINCT p
   UNWIND p.tasks AS task
   WITH task, count(*) AS papers WHERE papers >= least
+  // The task hierarchy also lists some methods, such as Data Augmentation.
+  WITH task, papers WHERE NOT toLower(task) IN method.aliases AND NOT EXISTS { (:Method {name: task}) }
   WITH task, papers ORDER BY papers DESC, task
   RETURN count(*) AS tasks, collect(task + ' (' + toString(papers) + ')')[..5] AS examples
 }
