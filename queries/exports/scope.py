@@ -32,8 +32,7 @@ def ignored_words(query: Query) -> str | None:
     return f"Not searched for: {', '.join(query.ignored)}." if query.ignored else None
 
 
-def coverage(answer: Answer) -> str:
-    """How many of the matching papers an export holds. It has none of the user's text."""
+def _held(answer: Answer) -> str:
     hits = [hit for family in answer.families for hit in family.hits] or answer.hits
     held = len({hit.paper.id for hit in hits})
     if not held:
@@ -48,3 +47,10 @@ def coverage(answer: Answer) -> str:
             f" the best of {counted(len(answer.families), 'group')} of methods."
         )
     return f"This holds the best {held:,} of {answer.papers:,} matching papers."
+
+
+def coverage(answer: Answer) -> str:
+    """How many of an answer's papers an export holds. None of the user's text is in it."""
+    if not answer.related:
+        return _held(answer)
+    return f"{_held(answer)} Left out: {counted(len(answer.related), 'related paper')} with no fitting claim."

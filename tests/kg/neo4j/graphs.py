@@ -65,8 +65,17 @@ def comparison(paper_id, operation, baseline, dataset, *, verb="improves", tasks
 
 
 COMPARISONS = (
-    comparison("itself", "LoRA", "BERT and RoBERTa", "SQuAD and GLUE", tasks=[QA, MT, "Model Compression"], year=2023),
-    comparison("again", "low-rank adaptation", "BERT-base", "SQuAD v2", tasks=[QA, MT, "Model Compression"], year=2022),
+    comparison(
+        "itself", "LoRA", "BERT and RoBERTa", "SQuAD and GLUE", tasks=[QA, MT, "Model Compression"], year=2023
+    ),
+    comparison(
+        "again",
+        "low-rank adaptation",
+        "BERT-base",
+        "SQuAD v2",
+        tasks=[QA, MT, "Model Compression"],
+        year=2022,
+    ),
     comparison("variant", "Gated LoRA", "BERT", "GLUE", tasks=[UMT]),
     comparison("level", "QLoRA", "BERT", "SQuAD", verb="retains", tasks=[UMT]),
     comparison("larger", "BERT-large", "BERT-base", "GLUE"),

@@ -11,7 +11,7 @@ import pytest
 from kg.records import Outcome
 from kgctl.jobs.corrections import show_paper
 from kgctl.jobs.export import export_text
-from queries.records import Answer, Constraints, Family, Filters, Hit, Query
+from queries.records import Answer, Constraints, Family, Filters, Hit, Query, RelatedPaper
 from tests.support import claim, fill_store, prediction
 
 TEXT = "Zorp, a low-rank adaptation scheme, improves F1 over RoBERTa-large on SQuAD v2."
@@ -73,6 +73,13 @@ def test_an_export_says_how_much_it_holds(home, answer, format):
     assert "the best 2 of 1,290 matching papers" in export_text(format, answer=answer, home=home)
     assert "all 2 matching papers" in export_text(format, answer=replace(answer, papers=2), home=home)
     assert "matching papers" not in export_text(format, home=home)
+
+
+@pytest.mark.parametrize("format", [*WITH_SENTENCES, "bibtex"])
+def test_related_papers_are_left_out_and_counted(home, answer, format):
+    related = (RelatedPaper(paper=answer.hits[1].paper, evidence=TEXT, score=0.4),)
+    text = export_text(format, answer=replace(answer, hits=answer.hits[:1], related=related), home=home)
+    assert "Left out: 1 related paper" in text and "Paper a" in text and "Paper b" not in text
 
 
 def test_a_family_that_is_cut_says_so(home, answer):
