@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ingest.files.detection import is_library_file, read_content
 from ingest.files.records.papers import Remark, storable
+from ingest.files.records.shared_ids import SharedIds
 from kg.errors import InputError
 from kg.files.reading import STDIN, open_bytes
 from kg.progress import SILENT, Progress
@@ -24,12 +25,13 @@ def _place(path: str | Path) -> Path | None:
 
 
 def _read_file(path: Path | None, progress: Progress) -> Iterator[Paper | Skipped]:
+    shared_ids = SharedIds()
     with open_bytes(path or STDIN) as (content, name):
         for entry in read_content(content, name):
             if isinstance(entry, Remark):
                 progress.warn(entry.message)
             else:
-                yield entry
+                yield shared_ids.relabel(entry)
 
 
 def _read_folder(folder: Path, progress: Progress) -> Iterator[Paper | Skipped]:

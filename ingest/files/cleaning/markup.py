@@ -7,6 +7,7 @@ import html
 import re
 
 from ftfy import fix_encoding
+from ftfy.fixes import remove_terminal_escapes
 
 from ingest.text import plain_text, tex_to_text
 
@@ -106,6 +107,7 @@ def _without_tex(text: str) -> str:
 
 def clean_text(text: str) -> str:
     """One line of plain text, with markup removed and mojibake such as "cafÃ©" repaired."""
+    text = remove_terminal_escapes(text)
     if not text.isascii():
         text = fix_encoding(text)
     if "lt;/" in text:

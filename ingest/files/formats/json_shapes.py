@@ -9,7 +9,7 @@ from kg.attribution import SEMANTIC_SCHOLAR
 from kg.serialise import Json
 
 _CSL_KEYS = frozenset({"issued", "container-title", "citation-key", "accessed"})
-_LAST_TIMESTAMP = 7e12  # milliseconds, in the year 2191
+_FIRST_TIMESTAMP, _LAST_TIMESTAMP = 1e11, 7e12  # milliseconds, in 1973 and 2191
 
 
 def _within(value: Any, *path: str | int) -> Any:
@@ -64,6 +64,11 @@ def _listed(value: Any) -> list[Any]:
     return value if isinstance(value, list) else []
 
 
+def _number(value: Any) -> float:
+    """A whole number, which a data frame may have made a float or a text; 0 if it is none."""
+    return float(value) if re.fullmatch(r"[0-9]{1,15}(?:\.0)?", str(value)) else 0
+
+
 def _csl_fields(record: Json) -> Json:
     """Crossref's works are CSL-JSON with a few more keys."""
     issued, key = record.get("issued"), record.get("id")
@@ -85,7 +90,7 @@ def _csl_fields(record: Json) -> Json:
 def _from_inverted_index(index: Any) -> str:
     """OpenAlex gives each word of an abstract with the positions at which it stands."""
     words = index.items() if isinstance(index, dict) else ()
-    placed = [(at, word) for word, places in words for at in _listed(places) if isinstance(at, int)]
+    placed = [(_number(at), word) for word, places in words for at in _listed(places)]
     return " ".join(word for _, word in sorted(placed))
 
 
@@ -114,8 +119,8 @@ def _openreview_fields(record: Json) -> Json:
         fields.pop("abstract", None)
     venue, forum = str(content.get("venue") or ""), record.get("forum") or record.get("id")
     accepted_at = re.match(r"(?!Submitted|.*(?:Withdrawn|Rejected|Submi))(\w+) (20\d\d)", venue)
-    times = (record.get(key) for key in ("pdate", "cdate", "tcdate"))
-    time = next((time for time in times if isinstance(time, int) and 0 < time < _LAST_TIMESTAMP), None)
+    times = (_number(record.get(key)) for key in ("pdate", "cdate", "tcdate"))
+    time = next((time for time in times if _FIRST_TIMESTAMP < time < _LAST_TIMESTAMP), None)
     in_venue = re.search(r"\b20\d\d\b", f"{venue} {content.get('venueid')} {record.get('invitation')}")
     return fields | {
         "year": in_venue[0] if in_venue else time and datetime.fromtimestamp(time / 1000, UTC).year,
@@ -126,6 +131,8 @@ def _openreview_fields(record: Json) -> Json:
 
 
 def _is_csl(record: Json) -> bool:
+    if "DOI" in record and isinstance(record.get("title"), list):  # Crossref, with few fields selected
+        return True
     return not _CSL_KEYS.isdisjoint(record) or ("type" in record and isinstance(record.get("author"), list))
 
 

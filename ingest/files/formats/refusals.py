@@ -51,7 +51,7 @@ def _unnamed_kind(lines: list[str]) -> str | None:
     if len(tags) > 2 and tags.total() > len(lines) / 3:
         return f"tagged text of an unknown kind ({', '.join(list(tags)[:4])})"
     labels = dict.fromkeys(label[1].lower() for line in lines if (label := _FIELD_LABEL.match(line)))
-    if len(labels) > 1:
+    if len(labels) > 1 or "authors" in labels:
         return f"a report with labelled fields ({', '.join(list(labels)[:4])})"
     # The year may be on the next line, where a citation is wrapped.
     citations = sum(

@@ -1,12 +1,13 @@
 """Formats that put a short tag before each field: RIS, Web of Science, MEDLINE, EndNote and RefWorks."""
 
+import html
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from ingest.files.formats.blocks import Block, gather
 from ingest.files.records.identifiers import is_doi
-from ingest.files.records.papers import broken, to_paper, too_long
+from ingest.files.records.papers import PUBMED, broken, to_paper, too_long
 from kg.files.reading import Text
 from kg.records import Paper, Skipped
 
@@ -69,7 +70,7 @@ WEB_OF_SCIENCE = Dialect(
     last_tag="ER",
 )
 MEDLINE = Dialect(
-    "pubmed",
+    PUBMED,
     re.compile(r"([A-Z]{2,4})(?:(?<=[A-Z]{4})|\s{1,2})[-–](?:\s|$)"),
     "PMID",
     {
@@ -131,7 +132,7 @@ def _tagged_values(block: Block, dialect: Dialect) -> list[tuple[str, str]]:
 
 def _names(values: list[str], dialect: Dialect) -> list[str]:
     separator = ";" if dialect is MEDLINE else "[;\n]"
-    names = [name.strip() for value in values for name in re.split(rf"(?<!&amp){separator}", value)]
+    names = [name.strip() for value in values for name in re.split(separator, html.unescape(value))]
     return [name for name in names if name]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from lxml import etree
 
-from ingest.files.records.papers import broken, to_paper
+from ingest.files.records.papers import PUBMED, broken, to_paper
 from kg.errors import InputError
 from kg.files.reading import Text
 from kg.records import Paper, Skipped
@@ -101,7 +101,7 @@ def read_xml(text: Text) -> Iterator[Paper | Skipped]:
         for number, record in enumerate(_records(text), 1):
             where = f"{name}, record {number}"
             if record.tag in _PUBMED_RECORDS:
-                yield to_paper(_pubmed_fields(record), where, "pubmed")
+                yield to_paper(_pubmed_fields(record), where, PUBMED)
             else:
                 yield to_paper(_endnote_fields(record), where, "endnote")
     except etree.XMLSyntaxError as error:

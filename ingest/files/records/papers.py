@@ -16,6 +16,8 @@ from ingest.screening import RETRACTED, SNIPPET, is_english, is_snippet, screen
 from ingest.venues import LONGEST_VENUE, short_venues
 from kg.records import Paper, Skipped, text_hash
 
+PUBMED = "pubmed"
+
 BROKEN = "unreadable record"
 TOO_LONG = "over a size limit"
 
@@ -105,6 +107,8 @@ def to_paper(
         title, abstract = clean(title), _without_translation(clean(abstract))
     else:
         title = clean(rejoin_words(title))
+        if source == PUBMED:  # it ends every title with a full stop
+            title = re.sub(r"(?<!\.\w)(?<!\.)\.$", "", title)
         abstract = english_part(without_notices(clean(rejoin_words(abstract))))
     url, venue = text("url"), text("venues")
     published_in = text("published_in") or (venue if len(venue) > LONGEST_VENUE else "")

@@ -92,7 +92,7 @@ PT  - Journal Article
 
 PMID- 12
 DP  - 2019
-TI  - Pruning
+TI  - Pruning.
 AB  - {SECOND}
 FAU - Chen, Bo
 """

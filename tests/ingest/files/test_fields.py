@@ -72,6 +72,11 @@ def test_a_table_with_no_title_column_says_so_and_loads(tmp_path):
     assert "Titel" in warnings[0]
 
 
+def test_an_id_that_very_many_records_share_gives_way_to_a_hash(read):
+    ids = [each.id for each in read(lines({"id": "batch", "abstract": f"{n} {SECOND}"} for n in range(150)))]
+    assert (ids[:100], len(set(ids))) == (["batch"] * 100, 51)
+
+
 def test_the_suffix_decides_before_the_content(read):
     note = "\nTY  - JOUR\nTI  - Quoted\nER  - \n"
     assert read(f"@misc{{a, note={{{note}}}, abstract={{{FIRST}}}}}", "a.bib")[0].abstract == FIRST

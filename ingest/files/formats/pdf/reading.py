@@ -3,7 +3,6 @@
 import json
 import subprocess
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 from typing import IO, Any
 
@@ -23,6 +22,7 @@ NO_ABSTRACT_FOUND = "PDF with no abstract"
 
 _SCRIPT = Path(__file__).with_name("glyphs.py")
 _FEWEST_CHARACTERS = 100  # a scan may still have a library's stamp as text
+_MOST_LINES_OF_A_COVER = 25
 _MOST_LINES = 600  # on a page; more are a figure's labels
 
 
@@ -32,38 +32,40 @@ def _lines(page: Any) -> list[Line]:
     return [line for line in lines if line.text and not line.text.isdigit()]
 
 
-def _fields(
-    page: Sequence[Line], abstract: FoundAbstract, front: Sequence[Line], stated_title: str
-) -> dict[str, object]:
-    above = sorted(
-        (line for line in front if front is not page or line.baseline < abstract.top.baseline - 1),
-        key=lambda line: line.baseline,
-    )
-    title = find_title(above, stated_title)
-    context = text_of(page)
-    return {
-        "title": without_footnote_marks(rejoin_words(text_of(title), context)),
-        "abstract": rejoin_words(text_of(abstract.lines), context),
-        "authors": find_authors([line for line in above if title and line.baseline > title[-1].baseline]),
-    }
+def _find_abstract(pages: list[list[Line]]) -> tuple[int, FoundAbstract] | None:
+    """With its page's index. A heading is sought on every page first, since a cover sheet may have prose."""
+    pairs = list(zip(pages, [*pages[1:], []], strict=True))
+    first_full = next((at for at, page in enumerate(pages) if len(page) > _MOST_LINES_OF_A_COVER), len(pages))
+    for at, pair in enumerate(pairs):
+        found = under_heading(*pair)
+        # Further in, "Summary" heads a section.
+        if found and (at <= first_full or found.top.text[0] != "S"):
+            return at, found
+    for at, pair in enumerate(pairs[: first_full + 1]):
+        if found := without_heading(*pair):
+            return at, found
+    return None
 
 
 def _paper(document: Any, name: str) -> Paper | Skipped:
     pages = [_lines(page) for page in document["pages"]]
     if sum(len(line.text) for page in pages for line in page) < _FEWEST_CHARACTERS:
         return Skipped(SCANNED, name)
-    for number, (page, next_page) in enumerate(zip(pages, [*pages[1:], []], strict=True)):
-        is_first = not any(len(earlier) > 25 for earlier in pages[:number])  # but for cover sheets
-        if abstract := under_heading(page, next_page) or (is_first and without_heading(page, next_page)):
-            # A report or a thesis has its title on a page of its own.
-            has_title = any(
-                line.baseline < abstract.top.baseline - 1 and line.size >= abstract.lines[0].size
-                for line in page
-            )
-            fields = _fields(page, abstract, page if has_title else pages[0], document["title"])
-            margins = "\n".join(each["margin"] for each in document["pages"][: number + 1])
-            return to_paper(fields | find_imprint(page, abstract.top, margins), name, PDF)
-    return Skipped(NO_ABSTRACT_FOUND, name)
+    if not (found := _find_abstract(pages)):
+        return Skipped(NO_ABSTRACT_FOUND, name)
+    at, abstract = found
+    above = [line for line in pages[at] if line.baseline < abstract.top.baseline - 1]
+    if at and not any(line.size >= abstract.lines[0].size for line in above):
+        above = pages[0]  # a report or a thesis has its title on a page of its own
+    above = sorted(above, key=lambda line: line.baseline)
+    title, context = find_title(above, document["title"]), text_of(pages[at])
+    fields = {
+        "title": without_footnote_marks(rejoin_words(text_of(title), context)),
+        "abstract": rejoin_words(text_of(abstract.lines), context),
+        "authors": find_authors([line for line in above if title and line.baseline > title[-1].baseline]),
+    }
+    margins = "\n".join(page["margin"] for page in document["pages"][: at + 1])
+    return to_paper({**fields, **find_imprint(pages[at], abstract.top, margins)}, name, PDF)
 
 
 def read_pdf(content: IO[bytes], name: str) -> Paper | Skipped:
