@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from lxml import etree
 
@@ -78,7 +79,7 @@ def _endnote_fields(record: etree._Element) -> dict[str, object]:
 
 
 def _records(text: Text) -> Iterator[etree._Element]:
-    parser = etree.XMLPullParser(
+    parser: Any = etree.XMLPullParser(
         tag=(*_PUBMED_RECORDS, "record"), resolve_entities=False, no_network=True, load_dtd=False
     )
     block = _DECLARATION.sub("", text.read(_BLOCK))
