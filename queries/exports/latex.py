@@ -11,7 +11,7 @@ from queries.exports.selection import CAVEAT, Selection
 from queries.exports.tex import escape
 from queries.exports.wording import claimed_effect, claimed_result, family_heading, linked_names
 
-_COLUMNS = {"Operation": 0.2, "Claim": 0.17, "Result": 0.2, "Linked to": 0.19, "Tasks": 0.16, "Paper": 0.08}
+_COLUMNS = {"Operation": 0.2, "Claim": 0.14, "Result": 0.2, "Linked to": 0.19, "Tasks": 0.19, "Paper": 0.08}
 
 
 def _rows(selection: Selection, keys: CitationKeys) -> Iterator[str]:

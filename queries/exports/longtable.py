@@ -14,6 +14,7 @@ _PREAMBLE = r"""\documentclass{article}
 \usepackage{array,longtable}
 \setlength{\LTcapwidth}{\textwidth}
 \begin{document}
+\small
 
 """
 

@@ -44,7 +44,7 @@ def _held(answer: Answer) -> str:
     if answer.families:
         return (
             f"This holds {held:,} of {answer.papers:,} matching papers:"
-            f" the best of {counted(len(answer.families), 'group')} of methods."
+            f" the best in {counted(len(answer.families), 'group')} of methods."
         )
     return f"This holds the best {held:,} of {answer.papers:,} matching papers."
 
