@@ -50,7 +50,7 @@ def _read_folder(folder: Path, progress: Progress) -> Iterator[Paper | Skipped]:
             try:
                 yield from _read_file(path, progress)
             except InputError as error:
-                yield Skipped(UNREADABLE_FILE, error.cause)
+                yield Skipped(UNREADABLE_FILE, error.cause.rstrip("."))
         else:
             yield Skipped(OTHER_FILE, storable(str(path)))
 
