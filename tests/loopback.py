@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
-from ingest.http import Patience
+from ingest.retrying import Patience
 
 HASTY = Patience(attempts=3, connect_seconds=5, silent_seconds=5, first_wait_seconds=0)
 

@@ -11,7 +11,8 @@ from ingest.anthology.archives import WHAT_TO_NAME, Archive, cache_of
 from ingest.anthology.names import NAME
 from ingest.anthology.packed import unpacked
 from ingest.anthology.server import Server
-from ingest.http import PATIENT, HttpError, Patience, shown_address
+from ingest.http import PATIENT, HttpError, shown_address
+from ingest.retrying import Patience
 from kg.errors import SourceError
 from kg.files.writing import replacing
 from kg.progress import SILENT, Progress

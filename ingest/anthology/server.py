@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
-from ingest.http import HttpError, Patience, download, fetch
+from ingest.http import HttpError, download, fetch
+from ingest.retrying import Patience
 from kg.errors import InputError
 from kg.files.writing import replacing
 from kg.progress import SILENT, Progress

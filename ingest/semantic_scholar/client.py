@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ingest.http import HttpError, Patience, fetch, is_address
+from ingest.http import HttpError, fetch, is_address
+from ingest.retrying import Patience
 from kg.errors import InputError, SourceError
 from kg.serialise import Json
 

@@ -38,7 +38,7 @@ class Receipt:
 
 
 class Intake:
-    """What it has seen is in temporary tables, so that memory stays flat however long the input."""
+    """Tracks the run's records and papers in temporary tables, so memory doesn't grow with the input."""
 
     def __init__(self, store: Store) -> None:
         self._store = store

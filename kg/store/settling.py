@@ -1,4 +1,4 @@
-"""Bringing papers into line with their records, so that what hangs on a paper follows it through a merge."""
+"""Recomputing papers from their records. A paper's extraction and corrections follow it through a merge."""
 
 import uuid
 from collections import defaultdict
@@ -30,7 +30,7 @@ def _move_users_work(store: Store, old_id: str, new_id: str) -> None:
 
 
 def _rename(store: Store, new_ids: Mapping[str, str]) -> None:
-    """By way of spare ids, since one paper may take the id that another gives up."""
+    """Renames go through temporary ids, since one paper may take the id that another gives up."""
     db = store.db
     db.execute("PRAGMA defer_foreign_keys = ON")
     spare = {old: uuid.uuid4().hex for old in new_ids}
@@ -45,7 +45,7 @@ def _rename(store: Store, new_ids: Mapping[str, str]) -> None:
 
 
 def _survivor(store: Store, paper: Paper, old_ids: list[str]) -> str:
-    """Of the rows that become one paper, that which has its text, and so keeps its extraction."""
+    """Of the rows that merge, keep the one with the merged paper's text, so its extraction stays valid."""
     olds = filter(None, (get_paper(store, old_id) for old_id in old_ids))
     return min(
         olds, key=lambda old: ((old.title, old.abstract) != (paper.title, paper.abstract), old.id != paper.id)
@@ -63,7 +63,7 @@ def _set_collections(store: Store, paper_id: str, names: tuple[str, ...]) -> Non
 
 
 def _inheritance(works: list[Merged], records: Mapping[int, StoredRecord]) -> dict[int, list[str]]:
-    """The stored papers that pass to each work, by its position. One that splits goes to the first."""
+    """The stored papers that each work replaces, by its position. A paper that splits goes to the first."""
     heirs: dict[str, int] = {}
     for position, work in sorted(enumerate(works), key=lambda each: each[1].paper is None):
         for number in work.numbers:

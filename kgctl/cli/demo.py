@@ -21,6 +21,7 @@ def demo(
     ] = None,
 ) -> None:
     """Run the models over a few dozen invented abstracts, and answer a question from them."""
+    from extractors.readings import readings_path
     from kgctl.cli import ask
     from kgctl.cli.terminal import TerminalProgress
     from kgctl.jobs.demo import QUESTION, build_demo
@@ -35,9 +36,11 @@ def demo(
         "\nThese papers are invented: cite none of them. To try more on them:",
         f'  kgctl ask "how do I make NER faster" {there}',
         f"  kgctl serve {there}",
-        "Next, read a year of real papers:",
-        "  kgctl ingest --year 2021",
     ]
+    if readings_path():
+        lines += ["Next, take in the whole ACL Anthology:", "  kgctl ingest --all"]
+    else:
+        lines += ["Next, read a year of real papers:", "  kgctl ingest --year 2021"]
     if not shutil.which("kgctl"):
         lines.append(
             f"First put kgctl on your PATH: source {shlex.quote(str(Path(sys.prefix, 'bin', 'activate')))}"

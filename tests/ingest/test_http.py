@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from ingest import http
-from ingest.http import HttpError, Patience, download, fetch
+from ingest.http import HttpError, download, fetch
+from ingest.retrying import Patience
 from kg.errors import InputError
 from tests.loopback import HASTY, Response, Server, closed_port
 

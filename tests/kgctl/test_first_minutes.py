@@ -10,6 +10,7 @@ import pytest
 import typer.main
 
 import kgctl as api
+from extractors.readings import readings_path
 from kgctl.cli import app
 from kgctl.jobs.demo import EXAMPLES
 from tests.support import fill_store, kgctl, prediction
@@ -51,7 +52,7 @@ def test_the_demo_answers_from_invented_papers_and_names_the_next_step(demo):
     _, result = demo
     assert result.returncode == 0, result.stderr
     assert result.stdout.count("(invented example)") == 3
-    assert "kgctl ingest --year 2021" in result.stdout
+    assert f"kgctl ingest {'--all' if readings_path() else '--year 2021'}" in result.stdout
     assert api.stats().papers == 0  # the user's own home
 
 
