@@ -1,0 +1,88 @@
+"""Surveying a topic and comparing methods."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Unpack
+
+from kg.errors import InputError
+from kg.progress import SILENT, Progress
+from kgctl.jobs.ask import Searcher
+from kgctl.jobs.home import Home
+from queries.analysis.surveys.compare import compare_in, side_name
+from queries.analysis.surveys.records import Comparison, Survey
+from queries.analysis.surveys.scope import Scope
+from queries.analysis.surveys.survey import survey_of, topic_of
+from queries.options import SearchOptions, build_query, with_search_options
+from queries.records import LONGEST_QUESTION, Query
+
+BEST = 3
+
+
+@contextmanager
+def scope_of(searcher: Searcher, query: Query) -> Iterator[Scope]:
+    with searcher.searching() as (store, search):
+        yield Scope(store, search, query)
+
+
+def _check_best(best: int | None) -> None:
+    if best is not None and best < 0:
+        raise InputError(f"The number of best papers must be 0 or more, not {best}.")
+
+
+def run_survey(searcher: Searcher, query: Query, best: int | None = BEST) -> Survey:
+    """As `survey`, with a searcher that has its index loaded."""
+    _check_best(best)
+    with searcher.searching() as (store, search):
+        scope = Scope(store, search, query)
+        is_empty = not len(scope.matches.claims)
+        reasons = search.answer(store, scope.given, 1, False).notes if is_empty else ()
+        return survey_of(scope, topic_of(query), best, reasons)
+
+
+def run_comparison(
+    searcher: Searcher, first: str, second: str | None, query: Query, best: int | None = BEST
+) -> Comparison:
+    """As `compare`, with a searcher that has its index loaded."""
+    _check_best(best)
+    given = [first] if second is None else [first, second]
+    if not all(any(map(str.isalnum, each)) and len(each) <= LONGEST_QUESTION for each in given):
+        raise InputError(f"Each side must be a method's name, of at most {LONGEST_QUESTION} characters.")
+    names = [side_name(each) for each in given]
+    if len({name.lower() for name in names}) < len(names):
+        raise InputError(f"Both sides are {names[0]}.", "Name two methods, or one to see what beats it.")
+    with scope_of(searcher, query) as scope:
+        return compare_in(scope, names, best)
+
+
+@with_search_options()
+def survey(
+    topic: str | None = None,
+    *,
+    best: int | None = BEST,
+    home: Home = None,
+    progress: Progress = SILENT,
+    **options: Unpack[SearchOptions],
+) -> Survey:
+    """The method families for a metric, task, method or other topic, counted over all matching papers.
+
+    Each family carries the evidence of its `best` papers, or of all if that is None. No count depends on it.
+    """
+    query = build_query((topic or "").strip() or None, **options)
+    return run_survey(Searcher(home, progress=progress), query, best)
+
+
+@with_search_options()
+def compare(
+    first: str,
+    second: str | None = None,
+    *,
+    best: int | None = BEST,
+    home: Home = None,
+    progress: Progress = SILENT,
+    **options: Unpack[SearchOptions],
+) -> Comparison:
+    """The claims that measure one method against the other, and the record of each.
+
+    With one method, the claims that measure anything against it.
+    """
+    return run_comparison(Searcher(home, progress=progress), first, second, build_query(**options), best)

@@ -1,0 +1,89 @@
+"""Two methods against each other, and the record of each. Amounts are shown, but never pooled or ranked."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+from rapidfuzz import fuzz, process
+
+from kg.entities import is_the_method, method_ancestors, method_named, method_names
+from queries.analysis.surveys.facets import grouped_by
+from queries.analysis.surveys.records import Comparison, Facet, Matchup, Profile
+from queries.analysis.surveys.scope import Scope
+from queries.analysis.surveys.survey import notes_on
+from queries.index.columns import Mask, Rows
+from queries.matching.methods import against, using
+
+_ALIKE = 75  # of 100, for a name to be suggested
+
+
+def side_name(text: str) -> str:
+    return method_named(text) or " ".join(text.split())
+
+
+def near_names(text: str, names: Sequence[str]) -> list[str]:
+    found = process.extract(text, names, scorer=fuzz.ratio, processor=str.lower, limit=3, score_cutoff=_ALIKE)
+    return [name for name, _, _ in found]
+
+
+def claims_of(scope: Scope, method: str | None, baseline: str | None, apart_from: str | None = None) -> Rows:
+    """The claims that use a method and are measured against a baseline. None is any."""
+    table = scope.table
+
+    def side(name: str, other: str | None, as_baseline: bool) -> Mask:
+        find = against if as_baseline else using
+        # Where QLoRA is compared with LoRA, it does not count as LoRA too.
+        is_narrower = other and side_name(name) in method_ancestors(side_name(other))
+        return find(table, name) & ~find(table, other) if other and is_narrower else find(table, name)
+
+    claims = np.ones(len(table.mechanism_ids), bool)
+    if method:
+        claims &= side(method, baseline or apart_from, as_baseline=False)
+    if baseline:
+        claims &= side(baseline, method, as_baseline=True)
+    if method and baseline:  # what uses both and is measured against both says nothing of either
+        claims &= ~(side(baseline, method, as_baseline=False) & side(method, baseline, as_baseline=True))
+    return scope.where(claims)
+
+
+def profile_of(scope: Scope, name: str, rows: Rows, best: int | None) -> Profile:
+    facets = (Facet.METRIC, Facet.TASK, Facet.DATASET, Facet.METHOD, Facet.BASELINE)
+    groups = {f"{facet}s": scope.groups(grouped_by(scope.table, facet, rows)) for facet in facets}
+    return Profile(**scope.counts(name, rows, best), **groups)
+
+
+def _matchup(scope: Scope, method: str | None, baseline: str) -> Matchup:
+    rows = claims_of(scope, method, baseline)
+    # The method itself comes before what is built on it.
+    hits = sorted(scope.hits(rows), key=lambda hit: not is_the_method(hit.mechanism.operation.text, method or ""))
+    counts = scope.counts(f"{method or 'Any method'} against {baseline}", rows)
+    return replace(Matchup(**counts, method=method, baseline=baseline), best=tuple(hits))
+
+
+def _notes(sides: Sequence[Profile], matchups: Sequence[Matchup]) -> Iterator[str]:
+    for side in sides:
+        if method_named(side.name) is None:
+            near = near_names(side.name, method_names())
+            hint = f" Did you mean: {', '.join(near)}?" if near else ""
+            yield f"“{side.name}” is not in the catalogue of methods, so it is matched by its words.{hint}"
+        if not side.papers:
+            yield f"No matching claim uses {side.name}."
+    if any(each.papers for each in matchups):
+        yield "Abstracts mostly report wins, so these tallies favour whichever method is newer."
+    else:
+        others = "one against the other" if len(sides) > 1 else f"anything against {sides[0].name}"
+        yield f"No matching claim measures {others}."
+
+
+def compare_in(scope: Scope, names: Sequence[str], best: int | None) -> Comparison:
+    """With one name, every other method is its rival."""
+    pairs = [(names[0], names[1]), (names[1], names[0])] if len(names) > 1 else [(names[0], None)]
+    sides = tuple(profile_of(scope, one, claims_of(scope, one, None, other), best) for one, other in pairs)
+    matchups = tuple(_matchup(scope, one, other) if other else _matchup(scope, None, one) for one, other in pairs)
+    return Comparison(
+        query=scope.query,
+        sides=sides,
+        matchups=matchups,
+        held_by_year=scope.held_by_year,
+        notes=(*notes_on(scope), *_notes(sides, matchups)),
+    )

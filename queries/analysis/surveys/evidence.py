@@ -1,0 +1,43 @@
+"""The papers behind any one count of a survey, comparison or profile."""
+
+from kg.store.papers import get_paper
+from queries.analysis.surveys.compare import claims_of
+from queries.analysis.surveys.facets import grouped_by
+from queries.analysis.surveys.families import FamilySorter
+from queries.analysis.surveys.records import Cell, Evidence, Facet
+from queries.analysis.surveys.scope import Scope
+from queries.index.columns import Rows
+from queries.matching.text import search_text
+from queries.ranking.hits import result_sentence
+from queries.records import RelatedPaper
+
+
+def _claims(scope: Scope, cell: Cell) -> Rows:
+    rows, name = claims_of(scope, cell.uses, cell.against, cell.apart_from), cell.name or ""
+    if cell.by is Facet.FAMILY:
+        sorter = FamilySorter(scope)
+        rows = sorter.families(rows).get(name, rows[:0])
+        if cell.other_metrics:
+            rows = sorter.on_other_metrics(name, rows)
+    elif cell.by:
+        rows = grouped_by(scope.table, cell.by, rows).get(name, rows[:0])
+    if cell.in_year is not None:
+        rows = rows[scope.table.years[scope.table.papers[rows]] == cell.in_year]
+    return scope.with_outcome(rows, cell.outcome) if cell.outcome else rows
+
+
+def _without_claim(scope: Scope, page: slice) -> Evidence:
+    matches, related = scope.matches, []
+    for row in matches.related[page]:
+        paper = get_paper(scope.store, scope.table.paper_ids[row])
+        assert paper is not None  # the store is held at the table's revision
+        sentence = result_sentence(paper.abstract, search_text(matches.reading))
+        related.append(RelatedPaper(paper=paper, evidence=sentence, score=round(matches.paper_scores[row], 2)))
+    return Evidence(query=scope.query, papers=len(matches.related), related=tuple(related))
+
+
+def evidence_for(scope: Scope, cell: Cell, page: slice) -> Evidence:
+    if cell.without_claim:
+        return _without_claim(scope, page)
+    first = scope.first_of_each_paper(_claims(scope, cell))
+    return Evidence(query=scope.query, papers=len(first), hits=scope.hits(first[page]))

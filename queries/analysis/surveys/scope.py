@@ -1,0 +1,92 @@
+"""Every claim that a query covers, whatever its outcome, and the counts over any part of them."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from kg.entities import method_named
+from kg.records import Outcome
+from kg.store import Store
+from queries.analysis.surveys.records import ByYear, PaperGroup
+from queries.answer import Search
+from queries.index.columns import Mask, Rows
+from queries.index.table import OUTCOMES
+from queries.matching.filtering import passing_papers
+from queries.ranking.hits import hit_for
+from queries.records import Hit, OutcomeCounts, Query
+
+
+def _with_method_as_filter(query: Query) -> Query:
+    """A topic that is a method's name covers the claims that use it, and not all that mention it."""
+    method = query.question and not query.filters.method and method_named(query.question)
+    return replace(query, question=None, filters=replace(query.filters, method=method)) if method else query
+
+
+def _by_year(years: Rows) -> ByYear:
+    found = zip(*(each.tolist() for each in np.unique(years, return_counts=True)), strict=True)
+    return {year or None: count for year, count in sorted(found, key=lambda pair: not pair[0])}
+
+
+class Scope:
+    """Claims are rows of the table. Every list of them keeps the order of `rows`: best-evidenced first."""
+
+    def __init__(self, store: Store, search: Search, query: Query) -> None:
+        self.store, self.table = store, search.table
+        self.given = query = _with_method_as_filter(query)
+        reading = search.read(query)
+        # "Faster decoding" asks for gains, but a tally needs the losses too.
+        read = replace(reading.query, outcome=query.outcome, movement=None)
+        self.matches = matches = search.matches(store, query, replace(reading, query=read))
+        self.query = replace(read, ignored=tuple(dict.fromkeys([*read.ignored, *matches.ignored])))
+
+        lost = np.zeros(len(self.table.paper_ids), bool)
+        for metric in matches.kept:
+            lost |= metric.lost & (not metric.is_conceded)
+        self.too_costly = int(np.count_nonzero(lost[matches.papers]))  # papers that lose a metric to keep
+        rows = matches.claims[~lost[self.table.papers[matches.claims]]]
+        claims = self.table.claims[rows]
+        names_the_metric = self.table.metrics.weights(dict.fromkeys(matches.metrics, 1))[rows] > 0
+        strongest_last = (~claims["has_amount"], claims["outcome"] == OUTCOMES[Outcome.UNKNOWN])
+        self.rows: Rows = rows[np.lexsort((*strongest_last, ~names_the_metric))]
+
+    @cached_property
+    def held_by_year(self) -> ByYear:
+        return _by_year(self.table.years[passing_papers(self.store, self.table, self.query.filters)])
+
+    def where(self, claims: Mask) -> Rows:
+        return self.rows[claims[self.rows]]
+
+    def first_of_each_paper(self, rows: Rows) -> Rows:
+        return rows[np.sort(np.unique(self.table.papers[rows], return_index=True)[1])]
+
+    def with_outcome(self, rows: Rows, outcome: Outcome) -> Rows:
+        having: Rows = rows[self.table.claims["outcome"][rows] == OUTCOMES[outcome]]
+        return having
+
+    def outcomes(self, rows: Rows) -> OutcomeCounts:
+        papers = {each.value: self.table.papers[self.with_outcome(rows, each)] for each in Outcome}
+        return OutcomeCounts(**{name: len(set(found.tolist())) for name, found in papers.items()})
+
+    def hits(self, rows: Rows) -> tuple[Hit, ...]:
+        scores = self.matches.paper_scores[self.table.papers[rows]]
+        return tuple(hit_for(self.store, self.matches, *each) for each in zip(rows, scores, strict=True))
+
+    def counts(self, name: str, rows: Rows, best: int | None = 0) -> dict[str, Any]:
+        """The fields of a `PaperGroup`, with hits for the first `best` papers, or for all if None."""
+        first = self.first_of_each_paper(rows)
+        papers = self.table.papers[first]
+        by_year = _by_year(self.table.years[papers])
+        return {
+            "name": name,
+            "paper_ids": tuple(self.table.paper_ids[paper] for paper in papers.tolist()),
+            "by_year": by_year,
+            "share_by_year": {year: count / self.held_by_year[year] for year, count in by_year.items()},
+            "outcomes": self.outcomes(rows),
+            "best": self.hits(first[:best]),
+        }
+
+    def groups(self, named: dict[str, Rows]) -> tuple[PaperGroup, ...]:
+        found = (PaperGroup(**self.counts(name, rows)) for name, rows in named.items())
+        return tuple(sorted(found, key=lambda group: (-group.papers, group.name)))

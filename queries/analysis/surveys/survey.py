@@ -1,0 +1,58 @@
+"""A topic's method families, counted over all its papers."""
+
+from collections.abc import Iterator, Sequence
+
+from kg.attribution import SEMANTIC_SCHOLAR, SEMANTIC_SCHOLAR_CREDIT
+from kg.store.overview import has_source
+from kg.text.wording import counted
+from queries.analysis.surveys.families import FamilySorter, area_of, is_broad_family
+from queries.analysis.surveys.records import Survey, SurveyFamily
+from queries.analysis.surveys.scope import Scope
+from queries.matching.tasks import with_subtasks
+from queries.records import Query
+
+
+def topic_of(query: Query) -> str:
+    filters = query.filters
+    slots = (query.operation, filters.method, query.effect, query.task, filters.dataset, *query.qualifiers)
+    return query.question or ", ".join(filter(None, slots)) or "all papers"
+
+
+def notes_on(scope: Scope) -> Iterator[str]:
+    for typed, meant in scope.matches.reading.typos:
+        yield f"Read “{typed}” as “{meant}”."
+    if scope.query.ignored and len(scope.rows):
+        yield f"Ignored: {', '.join(f'“{each}”' for each in scope.query.ignored)}."
+    if scope.too_costly:
+        kept = " or ".join(scope.query.constraints.keep)
+        yield f"Left out {counted(scope.too_costly, 'paper')} with worse {kept}."
+
+
+def _families(scope: Scope, best: int | None) -> tuple[SurveyFamily, ...]:
+    sorter = FamilySorter(scope)
+    families = (
+        SurveyFamily(
+            **scope.counts(name, rows, best),
+            area=area_of(name),
+            is_broad=is_broad_family(name),
+            other_outcomes=scope.outcomes(sorter.on_other_metrics(name, rows)),
+        )
+        for name, rows in sorter.families(scope.rows).items()
+    )
+    return tuple(sorted(families, key=lambda family: (-family.papers, family.name)))
+
+
+def survey_of(scope: Scope, topic: str, best: int | None, reasons: Sequence[str] = ()) -> Survey:
+    """`best` is the number of hits for each family, or None for one from every paper."""
+    matches = scope.matches
+    return Survey(
+        **scope.counts(topic, scope.rows),
+        query=scope.query,
+        families=_families(scope, best),
+        held_by_year=scope.held_by_year,
+        without_claim=tuple(scope.table.paper_ids[paper] for paper in matches.related.tolist()),
+        metrics=matches.metrics,
+        tasks=with_subtasks(matches.reading.tasks),
+        notes=tuple(dict.fromkeys([*notes_on(scope), *reasons])),
+        credits=(SEMANTIC_SCHOLAR_CREDIT,) if has_source(scope.store, SEMANTIC_SCHOLAR) else (),
+    )
