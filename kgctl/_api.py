@@ -8,6 +8,7 @@ from kg.progress import Progress
 from kg.records import Direction, Extraction, Mechanism, Outcome, Paper, Span, TaskScore
 from kg.store.corrections.changes import CorrectionKind
 from kg.store.stats import Stats
+from kgctl.jobs.analysis import compare, export_survey, survey
 from kgctl.jobs.ask import Searcher, as_cypher, ask, tasks
 from kgctl.jobs.corrections import (
     Correction,
@@ -29,6 +30,7 @@ from kgctl.jobs.ingest.summary import IngestSummary
 from kgctl.jobs.removal import RemovalReport, remove_papers
 from kgctl.jobs.status import Check, doctor, stats
 from kgctl.web.report import report
+from queries.analysis.surveys.records import Comparison, Matchup, PaperGroup, Profile, Survey, SurveyFamily
 from queries.records import Answer, Completion, Family, Filters, Hit, NoAnswer, Query, Slot, TaskNode
 
 __all__ = [
@@ -39,6 +41,7 @@ __all__ = [
     "AmountShape",
     "Answer",
     "Check",
+    "Comparison",
     "Completion",
     "Correction",
     "CorrectionKind",
@@ -57,12 +60,15 @@ __all__ = [
     "IngestSummary",
     "InputError",
     "KgctlError",
+    "Matchup",
     "Mechanism",
     "ModelError",
     "Neo4jSettings",
     "NoAnswer",
     "Outcome",
     "Paper",
+    "PaperGroup",
+    "Profile",
     "Progress",
     "Query",
     "RemovalReport",
@@ -72,17 +78,21 @@ __all__ = [
     "Span",
     "Stats",
     "StoreError",
+    "Survey",
+    "SurveyFamily",
     "SyncReport",
     "TaskNode",
     "TaskScore",
     "add_mechanism",
     "as_cypher",
     "ask",
+    "compare",
     "doctor",
     "edit_mechanism",
     "explain",
     "export",
     "export_labels",
+    "export_survey",
     "export_text",
     "extract",
     "import_graph",
@@ -99,6 +109,7 @@ __all__ = [
     "set_tasks",
     "show_paper",
     "stats",
+    "survey",
     "sync_neo4j",
     "tasks",
     "undo_correction",

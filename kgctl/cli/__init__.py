@@ -9,7 +9,7 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from kg.errors import KgctlError
-from kgctl.cli import ask, corrections, demo, events, explain, export, graph, ingest, serve, status
+from kgctl.cli import ask, corrections, demo, events, explain, export, graph, ingest, serve, status, survey
 from kgctl.cli.training import groups as training
 from kgctl.cli.training import models, task_model
 
@@ -26,6 +26,7 @@ for module in (
     demo,
     ingest,
     ask,
+    survey,
     explain,
     events,
     serve,

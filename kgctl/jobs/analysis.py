@@ -8,10 +8,13 @@ from kg.errors import InputError
 from kg.progress import SILENT, Progress
 from kgctl.jobs.ask import Searcher
 from kgctl.jobs.home import Home
+from kgctl.jobs.output import Output, has_contents, output_path, writing
 from queries.analysis.surveys.compare import compare_in, side_name
+from queries.analysis.surveys.exports import WRITERS
 from queries.analysis.surveys.records import Comparison, Survey
 from queries.analysis.surveys.scope import Scope
 from queries.analysis.surveys.survey import survey_of, topic_of
+from queries.exports import ExportFormat
 from queries.options import SearchOptions, build_query, with_search_options
 from queries.records import LONGEST_QUESTION, Query
 
@@ -22,6 +25,15 @@ BEST = 3
 def scope_of(searcher: Searcher, query: Query) -> Iterator[Scope]:
     with searcher.searching() as (store, search):
         yield Scope(store, search, query)
+
+
+def topic_query(topic: str | None, **options: Unpack[SearchOptions]) -> Query:
+    query = build_query((topic or "").strip() or None, **options)
+    if query == Query():
+        raise InputError(
+            "A survey needs a topic or a filter.", "Name a metric, a task, a method or any words."
+        )
+    return query
 
 
 def _check_best(best: int | None) -> None:
@@ -54,6 +66,20 @@ def run_comparison(
         return compare_in(scope, names, best)
 
 
+def write_survey(searcher: Searcher, query: Query, output: Output, format: str | None = None) -> Survey:
+    """As `export_survey`, with a searcher that has its index loaded."""
+    path = output_path(output)
+    chosen = ExportFormat.of_file(path) if path and not format else ExportFormat.named(format or "latex")
+    if chosen not in WRITERS:
+        raise InputError(f"A survey can't be written as {chosen}.", f"Use one of {', '.join(WRITERS)}.")
+    found = run_survey(searcher, query, best=None)
+    if not found.papers and has_contents(output):
+        raise InputError(f"No paper matches, so {path} is left as it was.", " ".join(found.notes) or None)
+    with writing(output) as out:
+        WRITERS[chosen](found, out)
+    return found
+
+
 @with_search_options()
 def survey(
     topic: str | None = None,
@@ -67,8 +93,24 @@ def survey(
 
     Each family carries the evidence of its `best` papers, or of all if that is None. No count depends on it.
     """
-    query = build_query((topic or "").strip() or None, **options)
-    return run_survey(Searcher(home, progress=progress), query, best)
+    return run_survey(Searcher(home, progress=progress), topic_query(topic, **options), best)
+
+
+@with_search_options()
+def export_survey(
+    output: Output,
+    topic: str | None = None,
+    *,
+    format: ExportFormat | str | None = None,
+    home: Home = None,
+    progress: Progress = SILENT,
+    **options: Unpack[SearchOptions],
+) -> Survey:
+    """Write a survey with all its papers as LaTeX, Markdown, CSV or BibTeX, and return it.
+
+    Without `format`, the file's suffix decides, and a stream gets LaTeX.
+    """
+    return write_survey(Searcher(home, progress=progress), topic_query(topic, **options), output, format)
 
 
 @with_search_options()

@@ -1,1 +1,1 @@
-"""Counts over every matching paper: surveys of a topic, comparisons, and the record of a method or dataset."""
+"""Counts over every matching paper: a topic's survey, a comparison, a method's or dataset's record."""

@@ -55,7 +55,9 @@ def profile_of(scope: Scope, name: str, rows: Rows, best: int | None) -> Profile
 def _matchup(scope: Scope, method: str | None, baseline: str) -> Matchup:
     rows = claims_of(scope, method, baseline)
     # The method itself comes before what is built on it.
-    hits = sorted(scope.hits(rows), key=lambda hit: not is_the_method(hit.mechanism.operation.text, method or ""))
+    hits = sorted(
+        scope.hits(rows), key=lambda hit: not is_the_method(hit.mechanism.operation.text, method or "")
+    )
     counts = scope.counts(f"{method or 'Any method'} against {baseline}", rows)
     return replace(Matchup(**counts, method=method, baseline=baseline), best=tuple(hits))
 
@@ -79,7 +81,9 @@ def compare_in(scope: Scope, names: Sequence[str], best: int | None) -> Comparis
     """With one name, every other method is its rival."""
     pairs = [(names[0], names[1]), (names[1], names[0])] if len(names) > 1 else [(names[0], None)]
     sides = tuple(profile_of(scope, one, claims_of(scope, one, None, other), best) for one, other in pairs)
-    matchups = tuple(_matchup(scope, one, other) if other else _matchup(scope, None, one) for one, other in pairs)
+    matchups = tuple(
+        _matchup(scope, one, other) if other else _matchup(scope, None, one) for one, other in pairs
+    )
     return Comparison(
         query=scope.query,
         sides=sides,

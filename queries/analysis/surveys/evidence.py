@@ -32,7 +32,9 @@ def _without_claim(scope: Scope, page: slice) -> Evidence:
         paper = get_paper(scope.store, scope.table.paper_ids[row])
         assert paper is not None  # the store is held at the table's revision
         sentence = result_sentence(paper.abstract, search_text(matches.reading))
-        related.append(RelatedPaper(paper=paper, evidence=sentence, score=round(matches.paper_scores[row], 2)))
+        related.append(
+            RelatedPaper(paper=paper, evidence=sentence, score=round(matches.paper_scores[row], 2))
+        )
     return Evidence(query=scope.query, papers=len(matches.related), related=tuple(related))
 
 

@@ -46,9 +46,13 @@ class FamilySorter:
         self._scope, self._table, query = scope, scope.table, scope.query
         given = filter(None, (query.filters.method, query.operation, *query.qualifiers))
         self._methods = set(filter(None, map(method_named, given)))
-        tasks = [name for task in scope.matches.reading.tasks for name in (task, *load_hierarchy().aliases(task))]
+        tasks = [
+            name for task in scope.matches.reading.tasks for name in (task, *load_hierarchy().aliases(task))
+        ]
         # What the topic names is shared by all its papers, so it tells none apart.
-        self._subjects = self._methods | {name for text in (*tasks, *query.qualifiers) for name in methods_in(text)}
+        self._subjects = self._methods | {
+            name for text in (*tasks, *query.qualifiers) for name in methods_in(text)
+        }
         self._above = {name for subject in self._subjects for name in method_ancestors(subject)}
         self._choices: dict[int, list[_Choice]] = {}
 
@@ -100,6 +104,9 @@ class FamilySorter:
             claim
             for claim in theirs[~np.isin(theirs, rows)].tolist()
             if table.metrics.codes[claim] not in searched
-            and ((table.papers[claim], table.operations.codes[claim]) in operations or self._is_of(claim, family))
+            and (
+                (table.papers[claim], table.operations.codes[claim]) in operations
+                or self._is_of(claim, family)
+            )
         ]
         return np.array(same, np.int64)

@@ -1,12 +1,12 @@
 """What surveys, comparisons and profiles hold. Every count is of distinct papers."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from textwrap import shorten
 
 from kg.attribution import attribution
-from kg.records import Outcome
+from kg.records import Outcome, Paper
 from kg.serialise import Json
 from kg.text.wording import counted
 from queries.records import Hit, OutcomeCounts, Query, RelatedPaper
@@ -67,6 +67,9 @@ class Survey(PaperGroup):
     tasks: tuple[str, ...]
     notes: tuple[str, ...]
     credits: tuple[str, ...]  # notices that must be shown with these papers
+
+    def cited_papers(self) -> Iterator[Paper]:
+        return (hit.paper for family in self.families for hit in family.best)
 
     def to_records(self) -> list[Json]:
         """A flat row for each family, as `pandas.DataFrame` takes them."""

@@ -14,14 +14,17 @@ from queries.answer import Search
 from queries.index.columns import Mask, Rows
 from queries.index.table import OUTCOMES
 from queries.matching.filtering import passing_papers
+from queries.matching.methods import using
+from queries.matching.slots import mentioning
 from queries.ranking.hits import hit_for
 from queries.records import Hit, OutcomeCounts, Query
 
 
-def _with_method_as_filter(query: Query) -> Query:
-    """A topic that is a method's name covers the claims that use it, and not all that mention it."""
-    method = query.question and not query.filters.method and method_named(query.question)
-    return replace(query, question=None, filters=replace(query.filters, method=method)) if method else query
+def _with_method_as_operation(query: Query) -> Query:
+    """A topic that is a method's name is not read as a question, which might take it for a task or metric."""
+    if query.question and not query.operation and method_named(query.question):
+        return replace(query, question=None, operation=query.question)
+    return query
 
 
 def _by_year(years: Rows) -> ByYear:
@@ -34,11 +37,11 @@ class Scope:
 
     def __init__(self, store: Store, search: Search, query: Query) -> None:
         self.store, self.table = store, search.table
-        self.given = query = _with_method_as_filter(query)
-        reading = search.read(query)
+        self.given = query = _with_method_as_operation(query)
+        reading = search._read(query)
         # "Faster decoding" asks for gains, but a tally needs the losses too.
         read = replace(reading.query, outcome=query.outcome, movement=None)
-        self.matches = matches = search.matches(store, query, replace(reading, query=read))
+        self.matches = matches = search._matches(store, query, replace(reading, query=read))
         self.query = replace(read, ignored=tuple(dict.fromkeys([*read.ignored, *matches.ignored])))
 
         lost = np.zeros(len(self.table.paper_ids), bool)
@@ -46,6 +49,9 @@ class Scope:
             lost |= metric.lost & (not metric.is_conceded)
         self.too_costly = int(np.count_nonzero(lost[matches.papers]))  # papers that lose a metric to keep
         rows = matches.claims[~lost[self.table.papers[matches.claims]]]
+        if read.operation and method_named(read.operation):  # not the methods that merely sound like it
+            is_named = mentioning(self.table, read.operation)[self.table.papers]
+            rows = rows[(using(self.table, read.operation) | is_named)[rows]]
         claims = self.table.claims[rows]
         names_the_metric = self.table.metrics.weights(dict.fromkeys(matches.metrics, 1))[rows] > 0
         strongest_last = (~claims["has_amount"], claims["outcome"] == OUTCOMES[Outcome.UNKNOWN])

@@ -1,0 +1,150 @@
+"""A survey as a LaTeX document: a table with a row a family, every citation, and the BibTeX for them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import TextIO
+
+from queries.analysis.surveys.periods import periods_of, share
+from queries.analysis.surveys.records import PaperGroup, Survey, SurveyFamily
+from queries.analysis.surveys.wording import CAVEAT, TALLIED, extent, finding, uncounted
+from queries.exports.bibtex import CitationKeys, write_entries
+from queries.exports.scope import conditions
+from queries.exports.tex import escape
+from queries.records import OutcomeCounts
+
+_BIBLIOGRAPHY = "kgctl-survey"
+# A family's papers are cited together, so `cite` and an unsorted bibliography print them as one range.
+_PREAMBLE = r"""\documentclass{article}
+\usepackage[T1]{fontenc}
+\IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
+\usepackage[margin=1.8cm]{geometry}
+\usepackage{array,booktabs,longtable}
+\usepackage[nosort]{cite}
+\setlength{\LTcapwidth}{\textwidth}
+\begin{document}
+
+\begingroup\footnotesize\setlength{\tabcolsep}{3pt}\renewcommand{\arraystretch}{1.15}
+"""
+_PERIODS = 4
+_FAMILY_WIDTH, _DIGIT, _GAP = 0.24, 0.008, 0.012  # shares of the line
+_CITED_IN_A_ROW = 500  # a row can't break across pages, and is tall until the citations resolve
+_SIGNS = ("$+$", "$=$", "$-$")
+_BROAD, _UNLISTED = "General-purpose models and methods", "Not in the catalogue of methods"
+
+
+def _row(*cells: str, end: str = "") -> str:
+    # The braces keep a leading [ or * from being read as part of the line break above.
+    return " & ".join(cell and f"{{{cell}}}" for cell in cells) + f" \\\\{end}\n"
+
+
+def _numbers(counts: Iterable[int]) -> list[str]:
+    return [f"{count:,}" if count else "--" for count in counts]
+
+
+def _tallies(outcomes: OutcomeCounts) -> list[str]:
+    return _numbers(getattr(outcomes, each) for each in TALLIED)
+
+
+def _sections(survey: Survey) -> list[tuple[str, list[SurveyFamily]]]:
+    """The families by area, the largest first. Those that say least come last."""
+    sections = defaultdict(list)
+    for family in survey.families:
+        sections[_UNLISTED if not family.area else _BROAD if family.is_broad else family.area].append(family)
+    return sorted(
+        sections.items(), key=lambda s: (s[0] == _UNLISTED, s[0] == _BROAD, -sum(f.papers for f in s[1]))
+    )
+
+
+def _caption(survey: Survey) -> str:
+    title = escape(f"Method families for “{survey.name}”: {extent(survey)}")
+    other = ", on the topic's metrics and on others" if survey.metrics else ""
+    key = (
+        "Each paper is in one family. The signs count papers that claim a better ($+$), preserved ($=$) or"
+        f" worse ($-$) result{other}; a paper may claim several. Amounts are not comparable across rows."
+    )
+    rest = (conditions(survey.query), *survey.notes, uncounted(survey), CAVEAT, *survey.credits)
+    return f"{title} {key} {escape(' '.join(filter(None, rest)))}"
+
+
+class _Table:
+    def __init__(self, survey: Survey, keys: CitationKeys) -> None:
+        self._survey, self._keys = survey, keys
+        self._periods = periods_of(survey.held_by_year, _PERIODS)
+        self._tallied = ["Topic", "Other metrics"] if survey.metrics else ["Outcome"]
+        self._counts, self._signs = 1 + len(self._periods), len(_SIGNS) * len(self._tallied)
+        self._columns = 2 + self._counts + self._signs
+
+    def _layout(self) -> str:
+        text = r">{{\raggedright\arraybackslash}}p{{{:.3f}\linewidth}}".format
+        # Number columns take the width that they need, which is estimated to leave the rest to the claim.
+        digits = len(f"{sum(self._survey.held_by_year.values()):,}"), len(f"{self._survey.papers:,}")
+        numbers = self._counts * (_GAP + _DIGIT * max(digits[0], 5)) + self._signs * (
+            _GAP + _DIGIT * digits[1]
+        )
+        claim = text(1 - 4 * _GAP - _FAMILY_WIDTH - numbers)
+        return text(_FAMILY_WIDTH) + "r" * (self._counts + self._signs) + r"@{\hspace{4\tabcolsep}}" + claim
+
+    def _header(self) -> str:
+        spans = [("Papers", self._counts), *((name, len(_SIGNS)) for name in self._tallied)]
+        top, rules, at = [], "", 2
+        for name, width in spans:
+            top.append(rf"\multicolumn{{{width}}}{{c}}{{{name}}}")
+            rules += rf"\cmidrule(l){{{at}-{at + width - 1}}}"
+            at += width
+        years = (escape(period.label) for period in self._periods)
+        names = _row("Family", "All", *years, *_SIGNS * len(self._tallied), "Best-evidenced claim")
+        return f"\\toprule\n & {' & '.join(top)} & \\\\\n{rules}\n{names}\\midrule\n"
+
+    def _counted(self, group: PaperGroup) -> list[str]:
+        by_period = (period.count(group.by_year) for period in self._periods)
+        return [*_numbers([group.papers, *by_period]), *_tallies(group.outcomes)]
+
+    def _padded(self, *cells: str) -> str:
+        return _row(*cells, *[""] * (self._columns - len(cells)))
+
+    def _family(self, family: SurveyFamily) -> Iterator[str]:
+        papers, best = [hit.paper for hit in family.best], family.best[0]
+        first, *further = (
+            self._keys.cite(*papers[at : at + _CITED_IN_A_ROW])
+            for at in range(0, len(papers), _CITED_IN_A_ROW)
+        )
+        other = _tallies(family.other_outcomes) if self._survey.metrics else []
+        claim = rf"\textit{{{escape(best.mechanism.operation.text)}}} {escape(finding(best))}"
+        name = f"{escape(family.name)} {first}"
+        yield _row(name, *self._counted(family), *other, f"{claim}~{self._keys.cite(best.paper)}")
+        yield from map(self._padded, further)
+
+    def _totals(self) -> Iterator[str]:
+        survey = self._survey
+        held = [
+            sum(survey.held_by_year.values()),
+            *(each.count(survey.held_by_year) for each in self._periods),
+        ]
+        found = [survey.papers, *(each.count(survey.by_year) for each in self._periods)]
+        yield "\\midrule\n" + self._padded("All families", *self._counted(survey))
+        yield self._padded("Papers held", *_numbers(held))
+        yield self._padded("Share of those", *map(escape, map(share, found, held)))
+
+    def lines(self) -> Iterator[str]:
+        yield f"\\begin{{longtable}}{{{self._layout()}}}\n"
+        yield f"\\caption{{{_caption(self._survey)}}}\\label{{tab:survey}} \\\\\n"
+        yield f"{self._header()}\\endfirsthead\n{self._header()}\\endhead\n\\bottomrule\n\\endfoot\n"
+        for place, (heading, families) in enumerate(_sections(self._survey)):
+            space = "\\addlinespace\n" if place else ""
+            yield f"{space}\\multicolumn{{{self._columns}}}{{l}}{{\\textbf{{{escape(heading)}}}}} \\\\*\n"
+            for family in families:
+                yield from self._family(family)
+        yield from self._totals()
+        yield "\\end{longtable}\n"
+
+
+def write_latex(survey: Survey, out: TextIO) -> None:
+    keys = CitationKeys()
+    out.write(f"\\begin{{filecontents*}}[overwrite]{{{_BIBLIOGRAPHY}.bib}}\n")
+    write_entries(survey.cited_papers(), keys, out)
+    out.write(f"\\end{{filecontents*}}\n{_PREAMBLE}")
+    out.writelines(_Table(survey, keys).lines())
+    out.write("\\endgroup\n\n")
+    if keys:  # an empty bibliography is an error
+        out.write(f"\\bibliographystyle{{unsrt}}\n\\bibliography{{{_BIBLIOGRAPHY}}}\n")
+    out.write("\\end{document}\n")
