@@ -9,9 +9,10 @@ from kg.records import Direction, Extraction, Mechanism, Outcome, Paper, Span, T
 from kg.store.corrections.changes import CorrectionKind
 from kg.store.stats import Stats
 from kgctl.jobs.analysis import compare, export_survey, survey
-from kgctl.jobs.ask import Searcher, as_cypher, ask, tasks
+from kgctl.jobs.ask import Searcher, as_cypher, ask, claims, tasks
 from kgctl.jobs.corrections import (
     Correction,
+    CorrectionConflict,
     add_mechanism,
     edit_mechanism,
     list_corrections,
@@ -31,7 +32,23 @@ from kgctl.jobs.removal import RemovalReport, remove_papers
 from kgctl.jobs.status import Check, doctor, stats
 from kgctl.web.report import report
 from queries.analysis.surveys.records import Comparison, Matchup, PaperGroup, Profile, Survey, SurveyFamily
-from queries.records import Answer, Completion, Family, Filters, Hit, NoAnswer, Query, Slot, TaskNode
+from queries.records import (
+    Answer,
+    Completion,
+    Constraints,
+    Cost,
+    CostVerdict,
+    Family,
+    Filters,
+    Hit,
+    Intent,
+    NoAnswer,
+    OutcomeCounts,
+    Query,
+    RelatedPaper,
+    Slot,
+    TaskNode,
+)
 
 __all__ = [
     "Amount",
@@ -43,8 +60,12 @@ __all__ = [
     "Check",
     "Comparison",
     "Completion",
+    "Constraints",
     "Correction",
+    "CorrectionConflict",
     "CorrectionKind",
+    "Cost",
+    "CostVerdict",
     "CypherResult",
     "Direction",
     "Explanation",
@@ -59,6 +80,7 @@ __all__ = [
     "ImportReport",
     "IngestSummary",
     "InputError",
+    "Intent",
     "KgctlError",
     "Matchup",
     "Mechanism",
@@ -66,11 +88,13 @@ __all__ = [
     "Neo4jSettings",
     "NoAnswer",
     "Outcome",
+    "OutcomeCounts",
     "Paper",
     "PaperGroup",
     "Profile",
     "Progress",
     "Query",
+    "RelatedPaper",
     "RemovalReport",
     "Searcher",
     "Slot",
@@ -86,6 +110,7 @@ __all__ = [
     "add_mechanism",
     "as_cypher",
     "ask",
+    "claims",
     "compare",
     "doctor",
     "edit_mechanism",
