@@ -10,17 +10,21 @@ from dataclasses import dataclass
 import numpy as np
 
 from kg.records import Outcome
+from kg.text.spelling import plain_words
 from queries.index.columns import Mask, Weights
+from queries.index.embedding import is_common_word
 from queries.index.table import OUTCOMES, Table
 from queries.matching.constraints import reaching, using_any
 from queries.matching.filtering import naming_dataset, passing_claims
 from queries.matching.slots import SlotFit, mentioning
-from queries.matching.text import relevance
-from queries.matching.unknown import is_anchored
+from queries.matching.text import Relevance, relevance
+from queries.matching.unknown import is_anchored, names_a_subject
 from queries.question import Reading
 from queries.records import Query
 
 _MORE_THAN_IN_PASSING = 0.6  # a prominence
+_CLOSE, _CLOSE_WITH_AN_EFFECT = 0.35, 0.25  # cosines between a question and its best papers
+VAR=0
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -40,6 +44,7 @@ def _fitting_claims(table: Table, query: Query, fit: SlotFit) -> tuple[Mask, Mas
         contrary |= on_subject & (fit.outcome == 0) & (table.claims["outcome"] == OUTCOMES[opposite])
     fitting = on_subject & (fit.outcome > 0) & (table.claims["merit"] > 0) & ~contrary
     fitting &= passing_claims(table, query.filters) & (fit.task > 0).take(table.papers)
+    if VAR and query.qualifiers and query.outcome is Outcome.BETTER: fitting &= fit.leading
     if query.constraints.at_least:
         fitting, short = reaching(table, query.constraints.at_least, fitting)
         contrary |= short
@@ -56,33 +61,50 @@ def _may_be_related(table: Table, given: Query, query: Query) -> Mask:
     return papers & naming_dataset(table, filters.dataset) if filters.dataset else papers
 
 
+def _makes_sense(reading: Reading, by_text: Relevance) -> bool:
+    """Whether a question is about the papers' field. "Cheap flights to Rome" names a metric, but is not."""
+    query = reading.query
+    if names_a_subject(reading) or not query.question:
+        return True
+    if is_anchored(reading):
+        return not query.qualifiers or by_text.closeness >= _CLOSE_WITH_AN_EFFECT
+    # The encoder makes little of a coined name, so such a word is left to speak for itself.
+    return by_text.closeness >= _CLOSE or not all(map(is_common_word, plain_words(reading.text)))
+
+
+def _with_the_other_words(table: Table, reading: Reading) -> Mask:
+    """The papers that mention the words which fill no slot."""
+    query = reading.query
+    if not query.question:
+        return mentioning(table, *reading.topics)
+    if is_anchored(reading):
+        return mentioning(table, *query.qualifiers)
+    return mentioning(table, *query.qualifiers, least=_MORE_THAN_IN_PASSING) & bool(query.qualifiers)
+
+
+def _about_the_slots(table: Table, query: Query, fit: SlotFit) -> Mask:
+    papers = (fit.task > 0) & mentioning(table, query.effect, query.operation, query.filters.baseline)
+    return papers & naming_dataset(table, query.filters.dataset) if query.filters.dataset else papers
+
+
 def find_candidates(table: Table, given: Query, reading: Reading, fit: SlotFit, allowed: Mask) -> Candidates:
     """`given` is the query as the caller passed it, and `allowed` marks the papers that pass its filters."""
     query, has_slots = reading.query, is_anchored(reading)
     if given.task:
         allowed = allowed & (fit.task > 0)
+    by_text = relevance(table, reading, allowed)
+    allowed = allowed & _makes_sense(reading, by_text)
     fitting, contrary = _fitting_claims(table, query, fit)
     fitting &= allowed.take(table.papers)
-    by_text = relevance(table, reading, allowed)
 
-    if not query.question:
-        on_topic = mentioning(table, *reading.topics)
-    elif has_slots:
-        on_topic = mentioning(table, *query.qualifiers)
-    else:
-        on_topic = mentioning(table, *query.qualifiers, least=_MORE_THAN_IN_PASSING) & bool(query.qualifiers)
-    about = (
-        on_topic & (fit.task > 0) & mentioning(table, query.effect, query.operation, query.filters.baseline)
-    )
-    if query.filters.dataset:
-        about &= naming_dataset(table, query.filters.dataset)
-    if query.question:
-        on_topic, about = on_topic | by_text.on_topic, about | by_text.on_topic
-
-    claims = fitting & on_topic.take(table.papers)
-    related = about & allowed & _may_be_related(table, given, query) & ~table.papers_with(contrary)
+    by_words = _with_the_other_words(table, reading)
+    is_close = by_text.closeness >= (_CLOSE_WITH_AN_EFFECT if has_slots else _CLOSE)
+    by_meaning = by_text.near_the_best & (bool(query.question) and is_close)
+    claims = fitting & (by_words | by_meaning).take(table.papers)
+    related = allowed & (by_words & _about_the_slots(table, query, fit) | by_meaning)
+    related &= _may_be_related(table, given, query) & ~table.papers_with(contrary)
     ignored: tuple[str, ...] = ()
-    if query.question and has_slots and not claims.any() and fitting.any() and not related.any():
+    if query.question and has_slots and fitting.any() and not (claims.any() or related.any()):
         claims, ignored = fitting, query.qualifiers
     related &= ~table.papers_with(claims)
     return Candidates(claims=claims, related=related, relevance=by_text.scores, ignored=ignored)

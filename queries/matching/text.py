@@ -1,6 +1,7 @@
 """Hybrid retrieval over every paper: BM25 for the question's words, and embeddings for its meaning."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,21 +10,24 @@ from queries.index.columns import Mask, Rows, Weights
 from queries.index.embedding import embed_query
 from queries.index.table import Table
 from queries.matching.phrases import other_wordings
+from queries.matching.unknown import is_anchored
 from queries.question import Reading
 
-_K1, _B = 1.2, 0.75  # Lucene's
+_K1, _B = 1.2, 0.5
 _PAIR, _OTHER_WORDING = 0.3, 0.5  # the weights of such terms, beside 1 for a word of the question
 _CANDIDATES = 1000  # from each of the two searches
 _WORDS_SHARE = 0.5
-_FEEDBACK_PAPERS, _FEEDBACK_WEIGHT = 5, 1.0
-_UNRELATED, _ON_TOPIC = 0.2, 0.35  # cosines
-_NEAR_THE_BEST = 0.6
+_FEEDBACK_PAPERS, _FEEDBACK_WEIGHT = 5, 2.0
+_UNRELATED, _FAINT, _SAME_MEANING = 0.1, 0.2, 0.5  # cosines with the question
+# Shares of the best score: the first makes a paper on topic, and the second does so for the first ten.
+_NEAR_THE_BEST, _WORTH_A_PLACE, _PLACES = 0.7, 0.4, 10
 
 
 @dataclass(frozen=True, slots=True)
 class Relevance:
     scores: Weights  # for each paper, from 0 to 1 for the best
-    on_topic: Mask
+    near_the_best: Mask
+    closeness: float = 0  # the best papers' highest cosine. Nonsense has a best paper too, but a distant one.
 
 
 def search_text(reading: Reading) -> str:
@@ -68,13 +72,24 @@ def _scaled(scores: Weights, zero: float = 0) -> Weights:
     return above / best if (best := above.max()) else above
 
 
+def _sentence(reading: Reading) -> str:
+    """What is embedded. The encoder does better on a question as it was typed than on its keywords."""
+    query = reading.query
+    if not query.question:
+        return search_text(reading)
+    text = query.question
+    for typed, meant in (*reading.typos, *((word, "") for word in query.ignored if is_anchored(reading))):
+        text = re.sub(rf"(?<!\w){re.escape(typed)}(?!\w)", meant.replace("\\", ""), text)
+    return " ".join([text, *reading.implied])
+
+
 def relevance(table: Table, reading: Reading, allowed: Mask) -> Relevance:
     """How well each allowed paper fits the question's text."""
     found = Relevance(np.zeros(len(allowed), np.float32), np.zeros(len(allowed), bool))
-    if not (text := search_text(reading)):
+    if not search_text(reading):
         return found
     by_words = _bm25(table, _term_weights(reading)) * allowed
-    vector = embed_query(" ".join([text, *reading.implied]))
+    vector = embed_query(_sentence(reading))
     nearest = table.nearest_papers(vector, _CANDIDATES)
     papers = np.union1d(_best(by_words, _CANDIDATES), nearest[allowed[nearest]])
     if not len(papers):
@@ -85,11 +100,14 @@ def relevance(table: Table, reading: Reading, allowed: Mask) -> Relevance:
         return _scaled(_WORDS_SHARE * words + (1 - _WORDS_SHARE) * _scaled(cosines, _UNRELATED))
 
     cosines = vectors @ vector
-    scores = blended(cosines)
-    if scores.any():  # pseudo-relevance feedback (Rocchio): move the question toward its best papers
-        best = _best(scores, _FEEDBACK_PAPERS)
-        moved = vector + _FEEDBACK_WEIGHT * np.average(vectors[best], axis=0, weights=scores[best] ** 4)
-        scores = blended(vectors @ (moved / np.linalg.norm(moved)))
-    found.scores[papers] = scores
-    found.on_topic[papers] = (scores >= _NEAR_THE_BEST) & (cosines >= _ON_TOPIC) & (words > 0)
-    return found
+    if not (scores := blended(cosines)).any():
+        return found
+    # Pseudo-relevance feedback (Rocchio): move the question toward its best papers.
+    best = _best(scores, _FEEDBACK_PAPERS)
+    moved = vector + _FEEDBACK_WEIGHT * np.average(vectors[best], axis=0, weights=scores[best] ** 4)
+    found.scores[papers] = scores = blended(vectors @ (moved / np.linalg.norm(moved)))
+
+    is_near, first = scores >= _NEAR_THE_BEST, _best(scores, _PLACES)
+    is_near[first] = scores[first] >= _WORTH_A_PLACE
+    found.near_the_best[papers] = is_near & (cosines >= np.where(words > 0, _FAINT, _SAME_MEANING))
+    return replace(found, closeness=float(cosines[best].max()))

@@ -9,12 +9,18 @@ from queries.question import Reading
 from queries.question.words import as_typed, split_words
 
 
+def names_a_subject(reading: Reading) -> bool:
+    """Whether a slot holds a task, a method, a dataset or a score, which no everyday question has."""
+    query, filters = reading.query, reading.query.filters
+    is_a_score = reading.metric and reading.metric.aspect is Aspect.SCORE
+    return any((reading.tasks, is_a_score, query.operation, filters.baseline, filters.dataset, filters.method))
+
+
 def is_anchored(reading: Reading) -> bool:
     """Whether the slots alone say enough to search by."""
     query, metric = reading.query, reading.metric
-    is_specific = metric and (metric.aspect is not Aspect.GENERIC or not query.qualifiers)
-    has_name = query.operation or query.filters.baseline or query.filters.dataset or query.filters.method
-    return bool(reading.tasks or has_name or is_specific or not query.question)
+    has_effect = metric is not None and (metric.aspect is not Aspect.GENERIC or not query.qualifiers)
+    return has_effect or names_a_subject(reading) or not query.question
 
 
 def without_unknown_words(table: Table, reading: Reading) -> Reading:
