@@ -24,7 +24,6 @@ from queries.records import Query
 
 _MORE_THAN_IN_PASSING = 0.6  # a prominence
 _CLOSE, _CLOSE_WITH_AN_EFFECT = 0.35, 0.25  # cosines between a question and its best papers
-VAR=0
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -44,7 +43,6 @@ def _fitting_claims(table: Table, query: Query, fit: SlotFit) -> tuple[Mask, Mas
         contrary |= on_subject & (fit.outcome == 0) & (table.claims["outcome"] == OUTCOMES[opposite])
     fitting = on_subject & (fit.outcome > 0) & (table.claims["merit"] > 0) & ~contrary
     fitting &= passing_claims(table, query.filters) & (fit.task > 0).take(table.papers)
-    if VAR and query.qualifiers and query.outcome is Outcome.BETTER: fitting &= fit.leading
     if query.constraints.at_least:
         fitting, short = reaching(table, query.constraints.at_least, fitting)
         contrary |= short

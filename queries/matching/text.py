@@ -1,6 +1,8 @@
 """Hybrid retrieval over every paper: BM25 for the question's words, and embeddings for its meaning."""
 
+import math
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -50,14 +52,23 @@ def _term_weights(reading: Reading) -> dict[str, float]:
     return weights | dict.fromkeys(pairs(words), _PAIR) | dict.fromkeys(words, 1.0)
 
 
+def _idf(papers: int, with_the_term: int) -> float:
+    return math.log(1 + (papers - with_the_term + 0.5) / (with_the_term + 0.5))
+
+
+def specificity(table: Table, phrases: Iterable[str]) -> float:
+    """The summed IDF of some phrases' words, in units of that of a word which one paper has."""
+    size, words = len(table.paper_ids), {word for phrase in phrases for word in stems(phrase)}
+    return sum(_idf(size, len(table.words.find(word)[0])) for word in sorted(words)) / _idf(size, 1)
+
+
 def _bm25(table: Table, weights: dict[str, float]) -> Weights:
     size = len(table.paper_ids)
     damping = _K1 * (1 - _B + _B * table.lengths / max(table.lengths.mean(), 1))
     scores = np.zeros(size, np.float32)
     for term, weight in weights.items():
         rows, counts = table.words.frequencies(term)
-        idf = np.log(1 + (size - len(rows) + 0.5) / (len(rows) + 0.5))
-        scores[rows] += weight * idf * counts / (counts + damping[rows])
+        scores[rows] += weight * _idf(size, len(rows)) * counts / (counts + damping[rows])
     return scores
 
 

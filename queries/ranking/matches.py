@@ -15,13 +15,15 @@ from queries.index.table import OUTCOMES, Table
 from queries.matching.candidates import Candidates
 from queries.matching.constraints import KeptMetric
 from queries.matching.slots import SlotFit
+from queries.matching.text import specificity
 from queries.question import Reading
 from queries.records import OutcomeCounts
 
 Scores = NDArray[np.float64]
 
-# The share of a score that the slots decide, where they hold the whole question and where they don't.
-_SLOTS_SAY_ALL, _SLOTS_SAY_PART = 0.8, 0.15
+# The share of a score that the slots decide. It falls as the question's other words get more specific.
+_SLOTS_SAY_ALL, _SLOTS_SAY_LITTLE = 0.7, 0.05
+_SPECIFIC = 1.0
 _WITHOUT_A_CLAIM = 0.4  # the fit of a related paper on the task
 _COST_NOT_STATED = 0.85
 _PLACES, _RELATED_BESIDE_HITS = 10, 5
@@ -88,8 +90,8 @@ def _tiers(table: Table, fit: SlotFit, kept: tuple[KeptMetric, ...], rows: Rows)
 def rank(
     table: Table, reading: Reading, fit: SlotFit, kept: tuple[KeptMetric, ...], found: Candidates
 ) -> Matches:
-    query = reading.query
-    share = _SLOTS_SAY_PART if query.qualifiers or reading.sides else _SLOTS_SAY_ALL
+    unslotted = specificity(table, (*reading.query.qualifiers, *reading.sides))
+    share = float(np.interp(unslotted, (0, _SPECIFIC), (_SLOTS_SAY_ALL, _SLOTS_SAY_LITTLE)))
     by_text = (1 - share) * found.relevance.astype(np.float64)
 
     rows = np.flatnonzero(found.claims)
