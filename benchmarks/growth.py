@@ -2,7 +2,7 @@
 
     python -m benchmarks.growth DIR [--mechanisms 100000 1000000]
 
-Each size gets a synthetic home under DIR and keeps it, which spares a later run the embedding.
+Each size gets a synthetic home under DIR and keeps it, which spares a later run building it.
 """
 
 import argparse

@@ -1,9 +1,10 @@
 """How long questions take: a one-off `kgctl ask`, and the running server over HTTP on loopback.
 
-    python -m benchmarks.latency one-off --home DIR     # the 2021 graph; else 6,000 invented claims
-    python -m benchmarks.latency server [--mechanisms 200000] [--home DIR]
+    python -m benchmarks.latency one-off server --anthology FOLDER --home DIR
+    python -m benchmarks.latency server [--mechanisms 200000]
 
-A --home that has no store gets the synthetic one and keeps it, which spares a later run the embedding.
+A --home that has a store is used as it is. Any other gets one and keeps it: with --anthology, every abstract of
+that folder with invented claims and vectors, and else invented papers.
 """
 
 import argparse
@@ -20,7 +21,7 @@ from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
 from benchmarks.relevance import DATA, read_questions
-from benchmarks.synthetic import TASKS, build_store
+from benchmarks.synthetic import TASKS, build_anthology_store, build_store
 from kg.store.stats import read_stats
 from kgctl.jobs.ask import update_index
 from kgctl.jobs.home import open_store
@@ -36,9 +37,14 @@ _FORMS = (
 _FILTERS: list[dict[str, str]] = [{}, {}, {"year": "2020-2024"}, {"dataset": "GLUE"}, {"venue": "acl"}]
 
 
+def _questions() -> list[str]:
+    natural = (DATA / "natural-dev.jsonl").read_text(encoding="utf-8").splitlines()
+    return [*read_questions(DATA).values(), *(json.loads(line)["question"] for line in natural)]
+
+
 def searches() -> Iterator[dict[str, str]]:
     """No question comes twice, so no cache helps."""
-    for question in read_questions(DATA).values():
+    for question in _questions():
         yield {"q": question}
     for task, filters in zip(TASKS, itertools.cycle(_FILTERS)):
         for form in _FORMS:
@@ -55,7 +61,7 @@ def _report(label: str, milliseconds: list[float]) -> None:
 
 def one_off(home: Path) -> None:
     times = []
-    for question in list(read_questions(DATA).values())[::2]:
+    for question in _questions()[::4]:
         start = time.perf_counter()
         subprocess.run([*KGCTL, "ask", question, "--home", str(home)], check=True, stdout=subprocess.DEVNULL)
         times.append(1000 * (time.perf_counter() - start))
@@ -85,23 +91,26 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("what", choices=["one-off", "server"])
+    parser.add_argument("what", choices=["one-off", "server"], nargs="+")
     parser.add_argument("--home", type=Path)
-    parser.add_argument("--mechanisms", type=int, help="the synthetic graph's size")
+    parser.add_argument("--mechanisms", type=int, default=200_000, help="the invented graph's size")
+    parser.add_argument("--anthology", type=Path, help="a folder of the Anthology's XML files")
     options = parser.parse_args()
-    measure, size = (server, 200_000) if options.what == "server" else (one_off, 6000)
     with tempfile.TemporaryDirectory() as folder:
         home = options.home or Path(folder)
         with open_store(home) as store:
             is_new = not store.exists
-        if is_new:
-            build_store(home, options.mechanisms or size)
+        if is_new and options.anthology:
+            build_anthology_store(home, options.anthology)
+        elif is_new:
+            build_store(home, options.mechanisms)
         with open_store(home) as store:
             start = time.perf_counter()
             update_index(store)
             seconds = time.perf_counter() - start
             print(f"{read_stats(store).mechanisms:,} mechanisms; index ready in {seconds:.1f} s")
-        measure(home)
+        for what in options.what:
+            (server if what == "server" else one_off)(home)
 
 
 if __name__ == "__main__":

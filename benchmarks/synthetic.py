@@ -9,13 +9,19 @@ import argparse
 import itertools
 import random
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
+from ingest.anthology import open_archive, read_anthology
 from kg.hierarchy import load_hierarchy
 from kg.records import Claim, Direction, Paper, Prediction, Span, TaskScore
 from kg.store.extractions import save_predictions
 from kg.store.papers import save_papers
+from kg.vectors import WIDTH, pack_vector
 from kgctl.jobs.home import open_store
+from queries.index.embedding import embed_query
 
 
 def _words(text: str) -> list[str]:
@@ -77,6 +83,7 @@ class _Abstract:
 class _Author:
     def __init__(self, seed: int) -> None:
         self._rng = rng = random.Random(seed)
+        self._noise = np.random.default_rng(seed)
         hierarchy = load_hierarchy()
         common = [name for name in map(hierarchy.resolve, TASKS) if name]
         rare = sorted(set(hierarchy.names) - set(common))
@@ -121,12 +128,13 @@ class _Author:
         abstract.text += "."
         return claim
 
-    def paper(self, number: int, most_claims: int) -> Prediction:
+    def paper(self, number: int, most_claims: int, real: Paper | None = None) -> Prediction:
+        """An invented paper, or a real one with invented claims after its abstract."""
         rng = self._rng
         tasks = list(dict.fromkeys(self._task() for _ in range(rng.choices((0, 1, 2, 3), (5, 60, 30, 5))[0])))
         topic = tasks[0] if tasks else "Language Technology"
         abstract = _Abstract()
-        abstract.text = f"We study {topic.lower()}. {_BACKGROUND}"
+        abstract.text = real.abstract if real else f"We study {topic.lower()}. {_BACKGROUND}"
         operation = abstract.add(" We propose ", self._operation())
         abstract.text += "."
         count = min(most_claims, rng.choices(range(6), (14, 26, 26, 18, 10, 6))[0])
@@ -142,7 +150,10 @@ class _Author:
             venues=(rng.choice(_VENUES),),
         )
         scores = tuple(TaskScore(name, round(0.9 - rank / 5, 1)) for rank, name in enumerate(tasks))
-        return Prediction(paper, scores, claims)
+        vector = self._noise.normal(0, WIDTH**-0.5, WIDTH)
+        if real:  # near its task's name, so that a question finds papers by meaning
+            paper, vector = replace(real, abstract=abstract.text), vector + embed_query(topic)
+        return Prediction(paper, scores, claims, pack_vector(vector))
 
 
 def synthetic_predictions(mechanisms: int, seed: int = 0) -> Iterator[Prediction]:
@@ -156,8 +167,18 @@ def synthetic_predictions(mechanisms: int, seed: int = 0) -> Iterator[Prediction
 
 
 def build_store(home: Path, mechanisms: int, seed: int = 0) -> Path:
+    return _fill(home, synthetic_predictions(mechanisms, seed))
+
+
+def build_anthology_store(home: Path, anthology: Path, seed: int = 0) -> Path:
+    """Every abstract of an Anthology folder, with invented claims, tasks and vectors."""
+    author, entries = _Author(seed), read_anthology(open_archive(anthology))
+    papers = (each for each in entries if isinstance(each, Paper) and each.abstract)
+    return _fill(home, (author.paper(0, 5, paper) for paper in papers))
+
+
+def _fill(home: Path, predictions: Iterator[Prediction]) -> Path:
     """Fill a home the way an ingest does, but for the models."""
-    predictions = synthetic_predictions(mechanisms, seed)
     with open_store(home, create=True) as store:
         while batch := list(itertools.islice(predictions, _BATCH)):
             with store.transaction():

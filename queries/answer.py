@@ -14,6 +14,7 @@ from queries.matching.slots import fit_slots
 from queries.matching.tasks import TaskNames, with_subtasks
 from queries.matching.unknown import without_unknown_words
 from queries.question import Reading, Speller, read_query
+from queries.question.dropping import without_dropped
 from queries.ranking import hits, notes, refusals
 from queries.ranking.matches import Matches, rank
 from queries.records import Answer, Constraints, Filters, Query
@@ -51,17 +52,16 @@ class Search:
             return self._explained(store, query, reading, answer)
         return replace(answer, notes=(*answer.notes, *notes.on_hits(answer, matches)))
 
-    def matches(self, store: Store, query: Query) -> Matches:
+    def read(self, given: Query) -> Reading:
+        reading = read_query(given, self.speller, self.effects, self.tasks)
+        return without_dropped(given, without_unknown_words(self.table, reading))
+
+    def matches(self, store: Store, given: Query, reading: Reading | None = None) -> Matches:
         """Every claim and paper that answers a query, ranked, with no limit. The table must have a paper."""
-        return self._matches(store, query, self._read(query))
-
-    def _read(self, given: Query) -> Reading:
-        return without_unknown_words(self.table, read_query(given, self.speller, self.effects, self.tasks))
-
-    def _matches(self, store: Store, given: Query, reading: Reading) -> Matches:
+        reading = reading or self.read(given)
         table, query = self.table, reading.query
         allowed = passing_papers(store, table, query.filters)
-        if given.task and query.task and not reading.tasks:
+        if given.task and query.task and not reading.tasks:  # an unknown task
             allowed[:] = False
         fit = fit_slots(table, self.effects, self.tasks, reading)
         candidates = find_candidates(table, given, reading, fit, allowed)
@@ -78,7 +78,7 @@ class Search:
             return refusals.unknown_task(answer, query.task, self.tasks)
         if (query.filters, query.constraints) != (Filters(), Constraints()):
             unfiltered = replace(reading, query=replace(query, filters=Filters(), constraints=Constraints()))
-            found = self._matches(store, replace(given, filters=Filters()), unfiltered)
+            found = self.matches(store, replace(given, filters=Filters()), unfiltered)
             if papers := len(found.best) or (not answer.related and given.question and len(found.related)):
                 return refusals.filtered_out(answer, table, papers)
         if not answer.related:

@@ -36,6 +36,7 @@ class SearchOptions(TypedDict, total=False):
     dataset: Annotated[str | None, Option("Only results on this dataset.")]
     method: Annotated[str | None, Option("Only claims that use this method, or a kind of it.")]
     baseline: Annotated[str | None, Option("Only claims measured against this method.")]
+    metric: Annotated[str | None, Option("Only claims with this very metric, and none like it.")]
     min_confidence: Annotated[
         float, Option("Only claims that the extractor is this sure of.", "0..1", float, 0.0, bounds=(0, 1))
     ]

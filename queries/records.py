@@ -30,6 +30,7 @@ class Filters:
     outside_collection: str | None = None
     method: str | None = None  # claims that use this method, or a kind of it
     baseline: str | None = None  # claims measured against this method
+    metric: str | None = None  # claims with this very metric, and none like it
 
     def __post_init__(self) -> None:
         if not 0 <= self.min_confidence <= 1:
@@ -77,10 +78,11 @@ class Query:
     filters: Filters = field(default_factory=Filters)
     constraints: Constraints = field(default_factory=Constraints)
     ignored: tuple[str, ...] = ()  # words of the question that took no part in the search
+    dropped: tuple[str, ...] = ()  # parts of the question to leave out, such as "task" or "keep:BLEU"
 
     def __post_init__(self) -> None:
         slots = (self.question, self.effect, self.task, self.operation, *self.qualifiers)
-        names = (self.filters.dataset, self.filters.method, self.filters.baseline)
+        names = (self.filters.dataset, self.filters.method, self.filters.baseline, self.filters.metric)
         for text in (*slots, *names, *self.constraints.keep, *self.constraints.without):
             if text and len(text) > LONGEST_QUESTION:
                 raise InputError(f"A question or slot may have {LONGEST_QUESTION} characters at most.")

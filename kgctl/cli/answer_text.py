@@ -31,18 +31,18 @@ _AIMS = {
 _COST_COLOURS = {CostVerdict.KEPT: "green", CostVerdict.LOST: "red", CostVerdict.NOT_STATED: "yellow"}
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     return printable(" ".join(text.split()))
 
 
-def _print(out: Console, text: Text, indent: int = 0, lead: str = "") -> None:
+def print_wrapped(out: Console, text: Text, indent: int = 0, lead: str = "") -> None:
     """Wrap with a hanging indent, and without the trailing spaces that Rich's padding leaves."""
     for number, line in enumerate(text.wrap(out, max(20, min(out.width, _WIDEST) - indent))):
         line.rstrip()
         out.print(Text((lead if number == 0 else "").rjust(indent)) + line, soft_wrap=True)
 
 
-def _slots(answer: Answer) -> Text:
+def slots_line(answer: Answer) -> Text:
     query, filters = answer.query, answer.query.filters
     task = query.task
     if task and answer.tasks:
@@ -60,6 +60,7 @@ def _slots(answer: Answer) -> Text:
         "venue": filters.venue,
         "dataset": filters.dataset,
         "method": filters.method,
+        "metric": filters.metric,
         "against": filters.baseline,
         "keeping": ", ".join(query.constraints.keep),
         "without": ", ".join(query.constraints.without),
@@ -69,15 +70,15 @@ def _slots(answer: Answer) -> Text:
         "in": filters.collection,
         "not in": filters.outside_collection,
     }
-    parts = (Text.assemble((f"{name}: ", "dim"), (_plain(str(v)), "bold")) for name, v in slots.items() if v)
+    parts = (Text.assemble((f"{name}: ", "dim"), (plain(str(v)), "bold")) for name, v in slots.items() if v)
     return Text("  ·  ").join(parts)
 
 
 def _result(abstract: str, mechanism: Mechanism) -> Text:
-    text = Text(f"{movement(mechanism)} {_plain(mechanism.metric)}", style=_COLOURS[mechanism.outcome])
+    text = Text(f"{movement(mechanism)} {plain(mechanism.metric)}", style=_COLOURS[mechanism.outcome])
     if phrase := amount_phrase(abstract, mechanism):
         return text.append(f" {phrase}")
-    return text.append(f" ({_plain(mechanism.amount.text)})") if mechanism.amount else text
+    return text.append(f" ({plain(mechanism.amount.text)})") if mechanism.amount else text
 
 
 def _claim(hit: Hit) -> Text:
@@ -85,28 +86,28 @@ def _claim(hit: Hit) -> Text:
     label = "no stated change" if movement(mechanism) == "reports" else mechanism.direction
     parts = [_result(hit.paper.abstract, mechanism)]
     if mechanism.baseline:
-        parts.append(Text(f"against {_plain(mechanism.baseline.text)}"))
+        parts.append(Text(f"against {plain(mechanism.baseline.text)}"))
     if mechanism.dataset:
-        parts.append(Text(f"on {_plain(mechanism.dataset.text)}"))
+        parts.append(Text(f"on {plain(mechanism.dataset.text)}"))
     return Text(" ").join([*parts, Text(f"[{label}]", style="dim")])
 
 
 def _method(hit: Hit) -> Text:
-    definition = f": {_plain(hit.definition)}" if hit.definition else ""
-    return Text.assemble((_plain(hit.mechanism.operation.text), "bold"), definition)
+    definition = f": {plain(hit.definition)}" if hit.definition else ""
+    return Text.assemble((plain(hit.mechanism.operation.text), "bold"), definition)
 
 
 def _evidence(hit: Hit) -> Text:
-    text, mechanism = Text(f"“{_plain(hit.evidence)}”"), hit.mechanism
-    text.highlight_words([_plain(mechanism.operation.text)], "bold")
+    text, mechanism = Text(f"“{plain(hit.evidence)}”"), hit.mechanism
+    text.highlight_words([plain(mechanism.operation.text)], "bold")
     spans = filter(None, (mechanism.trigger, mechanism.effect, mechanism.amount))
-    text.highlight_words([_plain(span.text) for span in spans], _COLOURS[mechanism.outcome])
+    text.highlight_words([plain(span.text) for span in spans], _COLOURS[mechanism.outcome])
     return text
 
 
 def _cost(abstract: str, cost: Cost) -> Text:
     verdict = (cost.verdict.replace("_", " "), f"bold {_COST_COLOURS[cost.verdict]}")
-    text = Text.assemble((f"{_plain(cost.metric)}: ", "dim"), verdict)
+    text = Text.assemble((f"{plain(cost.metric)}: ", "dim"), verdict)
     if cost.mechanism and cost.mechanism.outcome is not Outcome.PRESERVED:
         return Text.assemble(text, " (", _result(abstract, cost.mechanism), ")")
     return text
@@ -114,94 +115,100 @@ def _cost(abstract: str, cost: Cost) -> Text:
 
 def _source(paper: Paper) -> Text:
     when = " ".join(str(each) for each in (*map(str.upper, paper.venues[:1]), paper.year) if each)
-    return Text.assemble((_plain(paper.title or paper.id), "italic"), _plain(when) and f" ({_plain(when)})")
+    return Text.assemble((plain(paper.title or paper.id), "italic"), plain(when) and f" ({plain(when)})")
 
 
 def _print_link(out: Console, hit: Hit, indent: int) -> None:
-    link = Text.assemble(" " * indent, (_plain(hit.paper.url or hit.paper.id), "cyan"))
+    link = Text.assemble(" " * indent, (plain(hit.paper.url or hit.paper.id), "cyan"))
     out.print(link.append(f"  claim {hit.mechanism.id}", style="dim"), soft_wrap=True)
 
 
-def _print_hit(out: Console, number: int, hit: Hit) -> None:
+def print_hit(out: Console, number: int, hit: Hit) -> None:
     indent = max(_INDENT, len(f"{number}. "))
     out.print()
-    _print(out, _method(hit), indent, f"{number}. ")
-    _print(out, Text("  ·  ").join([_claim(hit), *(_cost(hit.paper.abstract, c) for c in hit.costs)]), indent)
-    _print(out, _evidence(hit), indent)
+    print_wrapped(out, _method(hit), indent, f"{number}. ")
+    print_wrapped(
+        out, Text("  ·  ").join([_claim(hit), *(_cost(hit.paper.abstract, c) for c in hit.costs)]), indent
+    )
+    print_wrapped(out, _evidence(hit), indent)
     if hit.other_effects:
         others = Text("; ").join(_result(hit.paper.abstract, other) for other in hit.other_effects)
-        _print(out, Text.assemble(("Also: ", "dim"), others), indent)
-    _print(out, _source(hit.paper), indent)
+        print_wrapped(out, Text.assemble(("Also: ", "dim"), others), indent)
+    print_wrapped(out, _source(hit.paper), indent)
     _print_link(out, hit, indent)
 
 
 def _print_related(out: Console, related: RelatedPaper) -> None:
     out.print()
-    _print(out, _source(related.paper), _INDENT, "- ")
-    _print(out, Text(f"“{_plain(related.evidence)}”"), _INDENT)
-    link = _plain(related.paper.url or related.paper.id)
+    print_wrapped(out, _source(related.paper), _INDENT, "- ")
+    print_wrapped(out, Text(f"“{plain(related.evidence)}”"), _INDENT)
+    link = plain(related.paper.url or related.paper.id)
     out.print(Text.assemble(" " * _INDENT, (link, "cyan")), soft_wrap=True)
 
 
 def _print_family(out: Console, family: Family) -> None:
     out.print()
-    _print(
-        out, Text.assemble((_plain(family.name), "bold underline"), f" ({counted(family.papers, 'paper')})")
+    print_wrapped(
+        out, Text.assemble((plain(family.name), "bold underline"), f" ({counted(family.papers, 'paper')})")
     )
     for hit in family.hits:
-        _print(out, _method(hit), _INDENT, "- ")
-        _print(out, _claim(hit), _INDENT)
-        _print(out, _source(hit.paper), _INDENT)
+        print_wrapped(out, _method(hit), _INDENT, "- ")
+        print_wrapped(out, _claim(hit), _INDENT)
+        print_wrapped(out, _source(hit.paper), _INDENT)
         _print_link(out, hit, _INDENT)
     if family.papers > len(family.hits):
-        _print(out, Text(f"and {family.papers - len(family.hits)} more", style="dim"), _INDENT)
+        print_wrapped(out, Text(f"and {family.papers - len(family.hits)} more", style="dim"), _INDENT)
 
 
 def _print_hits(out: Console, answer: Answer) -> None:
     match = "1 paper matches" if answer.papers == 1 else f"{answer.papers:,} papers match"
-    _print(out, Text(f"{match}. These are the authors' claims, as a model read them.", style="dim"))
+    print_wrapped(out, Text(f"{match}. These are the authors' claims, as a model read them.", style="dim"))
     if answer.intent is Intent.HARMS:
         outcomes = (Outcome.BETTER, Outcome.PRESERVED, Outcome.WORSE)
         counts = (Text(f"{each}: {getattr(answer.outcomes, each):,}", _COLOURS[each]) for each in outcomes)
-        _print(out, Text("  ·  ").join(counts))
+        print_wrapped(out, Text("  ·  ").join(counts))
     for family in answer.families:
         _print_family(out, family)
     if answer.families:
         return
     for number, hit in enumerate(answer.hits, 1):
-        _print_hit(out, number, hit)
+        print_hit(out, number, hit)
     if more := answer.papers - len(answer.hits):
         out.print()
-        _print(out, Text(f"{more:,} more: raise --limit, or see them as families with --group.", style="dim"))
+        print_wrapped(
+            out, Text(f"{more:,} more: raise --limit, or see them as families with --group.", style="dim")
+        )
 
 
 def print_answer(answer: Answer, home: Path) -> None:
     out = console()
-    _print(out, _slots(answer))
+    print_wrapped(out, slots_line(answer))
     for note in answer.notes:
-        _print(out, Text(_plain(note), style="yellow"))
+        print_wrapped(out, Text(plain(note), style="yellow"))
     if answer.reason is NoAnswer.NOTHING_INGESTED:
-        _print(out, Text(f"Run `kgctl ingest --year 2021` to fill {_plain(str(home))}."))
+        print_wrapped(out, Text(f"Run `kgctl ingest --year 2021` to fill {plain(str(home))}."))
     elif answer.reason is NoAnswer.UNKNOWN_TASK:
-        _print(out, Text("`kgctl tasks` lists the tasks."))
+        print_wrapped(out, Text("`kgctl tasks` lists the tasks."))
     for suggestion in answer.suggestions:
-        out.print(Text(f"Try: kgctl ask {shlex.quote(_plain(suggestion))}"), soft_wrap=True)
+        out.print(Text(f"Try: kgctl ask {shlex.quote(plain(suggestion))}"), soft_wrap=True)
     if answer.hits:
         _print_hits(out, answer)
     if answer.related:
         out.print()
-        _print(out, Text.assemble(("Related papers", "bold underline"), (" (no fitting claim)", "dim")))
+        print_wrapped(
+            out, Text.assemble(("Related papers", "bold underline"), (" (no fitting claim)", "dim"))
+        )
         for related in answer.related:
             _print_related(out, related)
     for credit in answer.credits:
         out.print()
-        _print(out, Text(credit, style="dim"))
+        print_wrapped(out, Text(credit, style="dim"))
 
 
 def _task_lines(nodes: Sequence[TaskNode], limit: int, level: int = 0) -> Iterator[Text]:
     indent = "  " * level
     for node in nodes[:limit]:
-        name = (_plain(node.name), "" if level else "bold")
+        name = (plain(node.name), "" if level else "bold")
         yield Text.assemble(f"{node.papers:>7,} {node.mechanisms:>11,}  {indent}", name)
         yield from _task_lines(node.children, limit, level + 1)
     if len(nodes) > limit:
@@ -211,7 +218,7 @@ def _task_lines(nodes: Sequence[TaskNode], limit: int, level: int = 0) -> Iterat
 def print_tasks(nodes: Sequence[TaskNode], limit: int) -> None:
     out = console()
     if not nodes:
-        _print(out, Text("No task has a mechanism yet. Run `kgctl ingest --year 2021`."))
+        print_wrapped(out, Text("No task has a mechanism yet. Run `kgctl ingest --year 2021`."))
         return
     out.print(Text(" papers  mechanisms  task, with its subtasks", style="dim"), soft_wrap=True)
     for line in _task_lines(nodes, limit):

@@ -124,12 +124,9 @@ def as_cypher(answer: Answer) -> str:
     query, filters = answer.query, answer.query.filters
     if answer.reason:
         raise InputError("There is no answer to write as Cypher.", answer.notes[-1])
-    by_words = query.operation or query.qualifiers or filters.dataset or filters.method or filters.baseline
-    if (
-        by_words
-        or query.constraints != Constraints()
-        or not all(_is_found_by_name(hit, answer) for hit in answer.hits)
-    ):
+    names = (query.operation, filters.dataset, filters.method, filters.baseline, filters.metric)
+    by_words = any((*names, *query.qualifiers)) or query.constraints != Constraints()
+    if by_words or not all(_is_found_by_name(hit, answer) for hit in answer.hits):
         return answer_cypher(mechanism_ids=[hit.mechanism.id for hit in answer.hits])
     return answer_cypher(
         metrics=answer.metrics,

@@ -1,5 +1,6 @@
 """A search as URL parameters, the same for the page, the API and exports."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel, Field, create_model, model_validator
@@ -30,6 +31,9 @@ else:
 class Search(SearchParameters):
     limit: int = Field(10, ge=1, le=MOST_HITS, description="The most hits, or families, to return.")
     group: bool = Field(False, description="Group alike operations into families.")
+    drop: list[str] | None = Field(
+        None, description="A part of the question to leave out, such as task or keep:BLEU."
+    )
 
     @model_validator(mode="before")
     @classmethod
@@ -48,7 +52,8 @@ class Search(SearchParameters):
 
     @property
     def is_blank(self) -> bool:
-        return not self.given.keys() - {"limit", "group"}
+        return not self.given.keys() - {"limit", "group", "drop"}
 
     def query(self) -> Query:
-        return build_query(self.q, **self.model_dump(include=set(OPTIONS)))
+        query = build_query(self.q, **self.model_dump(include=set(OPTIONS)))
+        return replace(query, dropped=tuple(self.drop or ()))

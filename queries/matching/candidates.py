@@ -52,7 +52,9 @@ def _fitting_claims(table: Table, query: Query, fit: SlotFit) -> tuple[Mask, Mas
 def _may_be_related(table: Table, given: Query, query: Query) -> Mask:
     """The papers that meet the caller's own slots and filters, as far as a paper without a claim can."""
     filters = given.filters
-    needs_a_claim = filters.has_amount or filters.min_confidence or filters.baseline or filters.method
+    needs_a_claim = any(
+        (filters.has_amount, filters.min_confidence, filters.baseline, filters.method, filters.metric)
+    )
     if needs_a_claim or given.direction or given.outcome or given.constraints.at_least:
         return np.zeros(len(table.paper_ids), bool)
     papers = mentioning(table, given.effect and query.effect, given.operation and query.operation)
@@ -90,6 +92,8 @@ def find_candidates(table: Table, given: Query, reading: Reading, fit: SlotFit, 
     query, has_slots = reading.query, is_anchored(reading)
     if given.task:
         allowed = allowed & (fit.task > 0)
+    else:  # a classifier's tasks may be wrong, but a user's are final
+        allowed = allowed & ((fit.task > 0) | ~table.has_corrected_tasks)
     by_text = relevance(table, reading, allowed)
     allowed = allowed & _makes_sense(reading, by_text)
     fitting, contrary = _fitting_claims(table, query, fit)

@@ -44,6 +44,11 @@ def on_dataset(table: Table, dataset: str) -> Mask:
     return claims
 
 
+def with_metric(table: Table, metric: str) -> Mask:
+    wanted = metric.strip().casefold()
+    return table.metrics.weights({name: 1 for name in table.metrics.names if name.casefold() == wanted}) > 0
+
+
 def passing_papers(store: Store, table: Table, filters: Filters) -> Mask:
     papers = np.ones(len(table.paper_ids), bool)
     if years := filters.years:
@@ -63,6 +68,8 @@ def passing_claims(table: Table, filters: Filters) -> Mask:
         claims &= table.claims["has_amount"]
     if filters.dataset:
         claims &= on_dataset(table, filters.dataset)
+    if filters.metric:
+        claims &= with_metric(table, filters.metric)
     if filters.method:
         claims &= using(table, filters.method)
     if filters.baseline:

@@ -13,7 +13,9 @@ def names_a_subject(reading: Reading) -> bool:
     """Whether a slot holds a task, a method, a dataset or a score, which no everyday question has."""
     query, filters = reading.query, reading.query.filters
     is_a_score = reading.metric and reading.metric.aspect is Aspect.SCORE
-    return any((reading.tasks, is_a_score, query.operation, filters.baseline, filters.dataset, filters.method))
+    return any(
+        (reading.tasks, is_a_score, query.operation, filters.baseline, filters.dataset, filters.method)
+    )
 
 
 def is_anchored(reading: Reading) -> bool:

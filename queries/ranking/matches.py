@@ -23,8 +23,8 @@ Scores = NDArray[np.float64]
 
 # The share of a score that the slots decide. It falls as the question's other words get more specific.
 _SLOTS_SAY_ALL, _SLOTS_SAY_LITTLE = 0.7, 0.05
-_SPECIFIC = 1.0
-_WITHOUT_A_CLAIM = 0.4  # the fit of a related paper on the task
+_SPECIFIC = 0.8  # see `specificity`
+_WITHOUT_A_CLAIM = 0.2  # the fit of a related paper on the task
 _COST_NOT_STATED = 0.85
 _PLACES, _RELATED_BESIDE_HITS = 10, 5
 

@@ -1,5 +1,6 @@
 import json
 import math
+from types import SimpleNamespace
 
 import pytest
 
@@ -30,5 +31,18 @@ def test_from_a_blind_pool_to_scores(home, tmp_path):
     rows = [f"q1\t{pair['paper']}\t{2 * (pair['paper'] == 'rouge')}\n" for pair in pairs]
     (tmp_path / "judgements.tsv").write_text("question\tpaper\tgrade\n" + "".join(rows))
     table = relevance.score(tmp_path)
-    assert "| kgctl | 1.000 | 0.100 | 0.100 | 1 |" in table and "| BM25 | 1.000 |" in table
+    assert "| kgctl | 1.000 | 0.100 | 0.100 |" in table and "| BM25 | 1.000 |" in table
     assert relevance.pool(home, output, tmp_path, keep_baselines=True) == 0
+
+
+def test_recall_counts_related_papers_in_the_last_places(home, tmp_path):
+    questions = tmp_path / "questions.jsonl"
+    lines = [("improve ROUGE", ["rouge", "gender"]), ("a survey of the field", ["survey"]), ("zzxq", ["old"])]
+    questions.write_text("".join(json.dumps({"question": q, "relevant": ids}) + "\n" for q, ids in lines))
+    assert "| kgctl | 0.500 | 1 |" in relevance.score_questions(questions, fill_graph(home))
+
+    def papers(name, count):
+        return [SimpleNamespace(paper=SimpleNamespace(id=f"{name}{n}")) for n in range(count)]
+
+    places = relevance.first_places(SimpleNamespace(hits=papers("hit", 10), related=papers("related", 2)))
+    assert places == [*(f"hit{n}" for n in range(8)), "related0", "related1"]
