@@ -3,8 +3,8 @@
     python -m benchmarks.latency one-off server --anthology FOLDER --home DIR
     python -m benchmarks.latency server [--mechanisms 200000]
 
-A --home that has a store is used as it is. Any other gets one and keeps it: with --anthology, every abstract of
-that folder with invented claims and vectors, and else invented papers.
+A --home that has a store is used as it is. Any other gets one and keeps it: with --anthology, each abstract
+of that folder with invented claims and vectors, and else invented papers.
 """
 
 import argparse
