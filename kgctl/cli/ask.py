@@ -38,6 +38,7 @@ def ask(
 ) -> None:
     """Find methods that move a metric on a task, each with the sentence that says so."""
     from kgctl.cli.answer_text import print_answer
+    from kgctl.cli.survey_follow_up import print_follow_up
     from kgctl.cli.terminal import TerminalProgress
     from kgctl.jobs import ask as job
     from kgctl.jobs.home import resolve_home
@@ -49,7 +50,8 @@ def ask(
             "Ask a question, or give --effect, --task or --operation.",
             'For example: kgctl ask "how to improve BLEU for machine translation"',
         )
-    answer = job.Searcher(home, progress=TerminalProgress()).ask(query, limit=limit, group=group)
+    searcher = job.Searcher(home, progress=TerminalProgress())
+    answer = searcher.ask(query, limit=limit, group=group)
     statement = job.as_cypher(answer) if cypher and not answer.reason else None
     if output_format is Format.JSON:
         print_json({**answer_json(answer), **({"cypher": statement} if cypher else {})})
@@ -58,6 +60,7 @@ def ask(
     elif cypher:
         TerminalProgress().note(f"There is no answer to write as Cypher. {answer.notes[-1]}")
     else:
+        print_follow_up(searcher, answer, options, home)
         print_answer(answer, resolve_home(home))
 
 

@@ -8,12 +8,10 @@ from rich.text import Text
 
 from kg.errors import InputError
 from kg.text.wording import counted
-from kgctl.cli.answer_text import _plain as plain
-from kgctl.cli.answer_text import _print as print_wrapped
-from kgctl.cli.answer_text import _print_hit as print_hit
+from kgctl.cli.answer_text import plain, print_hit, print_wrapped
 from kgctl.cli.terminal import console
 from queries.analysis.surveys.compare import near_names, side_name
-from queries.analysis.surveys.periods import Period, periods_of, share
+from queries.analysis.surveys.periods import Period, periods_of
 from queries.analysis.surveys.records import Comparison, PaperGroup, Survey
 from queries.analysis.surveys.wording import CAVEAT, COUNTING, TALLIED, extent, uncounted
 from queries.exports.scope import conditions
@@ -47,7 +45,7 @@ def print_table(
 
     def in_period(group: PaperGroup, period: Period) -> str:
         count = period.count(group.by_year)
-        return f"{count:,} {share(count, period.count(held)):>6}" if count else ""
+        return f"{count:,} {period.percentage(group.by_year):>6}" if count else ""
 
     table = Table(box=None, pad_edge=False, padding=(0, 0, 0, 1), header_style="dim")
     table.add_column(title, overflow="fold")
@@ -58,9 +56,7 @@ def print_table(
         tallies = (f"{getattr(group.outcomes, each):,}" for each in TALLIED)
         table.add_row(name, f"{group.papers:,}", *(in_period(group, each) for each in periods), *tallies)
     if survey:
-        table.add_row(
-            "Papers held", f"{sum(held.values()):,}", *(f"{each.count(held):,}" for each in periods)
-        )
+        table.add_row("Papers held", f"{sum(held.values()):,}", *(f"{each.held:,}" for each in periods))
     out.print()
     out.print(table)
     if len(groups) > limit:

@@ -46,7 +46,7 @@ def run_survey(searcher: Searcher, query: Query, best: int | None = BEST) -> Sur
     _check_best(best)
     with searcher.searching() as (store, search):
         scope = Scope(store, search, query)
-        is_empty = not len(scope.matches.claims)
+        is_empty = not (len(scope.rows) or scope.too_costly)
         reasons = search.answer(store, scope.given, 1, False).notes if is_empty else ()
         return survey_of(scope, topic_of(query), best, reasons)
 

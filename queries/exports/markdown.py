@@ -15,20 +15,22 @@ _COLUMNS = ("Operation", "Claim", "Result", "Tasks", "Paper", "Evidence", "Metho
 _HEADER = f"| {' | '.join(_COLUMNS)} |\n|{'---|' * len(_COLUMNS)}\n"
 
 
-def _escape(text: str) -> str:
+def escape_markdown(text: str) -> str:
     return html.escape(re.sub(r"[\\`*_\[\]{}|~$#]", r"\\\g<0>", one_line(text)), quote=False)
 
 
-def _reference(paper: Paper) -> str:
-    title, link = _escape(paper.title or paper.id), web_link(paper)
+def reference(paper: Paper) -> str:
+    title, link = escape_markdown(paper.title or paper.id), web_link(paper)
     return (f"[{title}]({link})" if link else title) + (f" ({paper.year})" if paper.year else "")
 
 
 def write_markdown(selection: Selection, out: TextIO) -> None:
-    out.write(f"# {_escape(selection.title)}\n\n{' '.join((*map(_escape, selection.scope), CAVEAT))}\n")
+    out.write(
+        f"# {escape_markdown(selection.title)}\n\n{' '.join((*map(escape_markdown, selection.scope), CAVEAT))}\n"
+    )
     credit = None
     for family, entries in groupby(selection.with_mechanisms(), family_heading):
-        out.write(f"\n## {_escape(family)}\n\n{_HEADER}" if family else f"\n{_HEADER}")
+        out.write(f"\n## {escape_markdown(family)}\n\n{_HEADER}" if family else f"\n{_HEADER}")
         for entry in entries:
             paper = entry.extraction.paper
             credit = credit or attribution([paper])
@@ -42,7 +44,7 @@ def write_markdown(selection: Selection, out: TextIO) -> None:
                 )
                 links = map(joined, (each.methods, each.datasets, each.baselines))
                 after = (evidence(paper.abstract, each), *links)
-                cells = (*map(_escape, texts), _reference(paper), *map(_escape, after))
+                cells = (*map(escape_markdown, texts), reference(paper), *map(escape_markdown, after))
                 out.write(f"| {' | '.join(cells)} |\n")
     if credit:
         out.write(f"\n{credit}\n")

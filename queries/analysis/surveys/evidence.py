@@ -9,7 +9,7 @@ from queries.analysis.surveys.scope import Scope
 from queries.index.columns import Rows
 from queries.matching.text import search_text
 from queries.ranking.hits import result_sentence
-from queries.records import RelatedPaper
+from queries.records import Filters, RelatedPaper
 
 
 def _claims(scope: Scope, cell: Cell) -> Rows:
@@ -21,21 +21,24 @@ def _claims(scope: Scope, cell: Cell) -> Rows:
             rows = sorter.on_other_metrics(name, rows)
     elif cell.by:
         rows = grouped_by(scope.table, cell.by, rows).get(name, rows[:0])
-    if cell.in_year is not None:
-        rows = rows[scope.table.years[scope.table.papers[rows]] == cell.in_year]
+    if span := Filters(year=cell.years).years:
+        years = scope.table.years[scope.table.papers[rows]]
+        rows = rows[(span[0] <= years) & (years <= span[1])]
+    if cell.outcome and not cell.other_metrics:
+        rows = scope.tallied(rows)
     return scope.with_outcome(rows, cell.outcome) if cell.outcome else rows
 
 
 def _without_claim(scope: Scope, page: slice) -> Evidence:
     matches, related = scope.matches, []
-    for row in matches.related[page]:
+    for row in scope.without_claim[page]:
         paper = get_paper(scope.store, scope.table.paper_ids[row])
         assert paper is not None  # the store is held at the table's revision
         sentence = result_sentence(paper.abstract, search_text(matches.reading))
         related.append(
-            RelatedPaper(paper=paper, evidence=sentence, score=round(matches.paper_scores[row], 2))
+            RelatedPaper(paper=paper, evidence=sentence, score=round(float(matches.paper_scores[row]), 2))
         )
-    return Evidence(query=scope.query, papers=len(matches.related), related=tuple(related))
+    return Evidence(query=scope.query, papers=len(scope.without_claim), related=tuple(related))
 
 
 def evidence_for(scope: Scope, cell: Cell, page: slice) -> Evidence:

@@ -12,6 +12,7 @@ import numpy as np
 from kg.entities import (
     MethodKind,
     is_broad_method,
+    method_aliases,
     method_ancestors,
     method_family,
     method_kind,
@@ -20,8 +21,11 @@ from kg.entities import (
     methods_in,
 )
 from kg.hierarchy import load_hierarchy
+from kg.text.terms import stems
 from queries.analysis.surveys.scope import Scope
 from queries.index.columns import Rows
+from queries.index.table import IN_TITLE
+from queries.matching.phrases import phrase_levels
 
 OTHER_METHODS = "Other methods"
 NO_FURTHER_METHOD = "No further method"
@@ -90,7 +94,13 @@ class FamilySorter:
                 found[NO_FURTHER_METHOD if self._methods else OTHER_METHODS].append(claim)
             elif self._is_of(claim, chosen[paper].family):
                 found[chosen[paper].family].append(claim)
-        return {name: np.array(members, np.int64) for name, members in found.items()}
+        return {name: self._best_first(name, np.array(members, np.int64)) for name, members in found.items()}
+
+    def _best_first(self, family: str, rows: Rows) -> Rows:
+        """Where the evidence is as strong, a paper with the family in its title stands for it better."""
+        table, names = self._table, map(stems, (family, *method_aliases(family)))
+        in_title = phrase_levels(table.words, len(table.paper_ids), names)[table.papers[rows]] == IN_TITLE
+        return rows[np.lexsort((~in_title, -self._scope.strength(rows)))]
 
     def on_other_metrics(self, family: str, rows: Rows) -> Rows:
         """What a family's papers claim of the same methods on metrics that are not the topic's."""
@@ -102,7 +112,7 @@ class FamilySorter:
         operations = set(zip(table.papers[rows].tolist(), table.operations.codes[rows].tolist(), strict=True))
         same = [
             claim
-            for claim in theirs[~np.isin(theirs, rows)].tolist()
+            for claim in theirs[~np.isin(theirs, scope.tallied(rows))].tolist()
             if table.metrics.codes[claim] not in searched
             and (
                 (table.papers[claim], table.operations.codes[claim]) in operations

@@ -140,7 +140,7 @@ class Cell:
     by: Facet | None = None
     name: str | None = None  # of a group under `by`
     other_metrics: bool = False  # the same methods' claims on metrics other than the topic's
-    in_year: int | None = None  # 0 for papers without a year
+    years: str | None = None  # as in `Filters`, with "0000" for papers without a year
     outcome: Outcome | None = None
     without_claim: bool = False  # the papers on the topic that have no fitting claim
 

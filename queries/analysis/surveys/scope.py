@@ -1,12 +1,12 @@
 """Every claim that a query covers, whatever its outcome, and the counts over any part of them."""
 
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from kg.entities import method_named
+from kg.metrics import Aspect
 from kg.records import Outcome
 from kg.store import Store
 from queries.analysis.surveys.records import ByYear, PaperGroup
@@ -38,28 +38,42 @@ class Scope:
     def __init__(self, store: Store, search: Search, query: Query) -> None:
         self.store, self.table = store, search.table
         self.given = query = _with_method_as_operation(query)
-        reading = search._read(query)
+        reading = search.read(query)
         # "Faster decoding" asks for gains, but a tally needs the losses too.
         read = replace(reading.query, outcome=query.outcome, movement=None)
-        self.matches = matches = search._matches(store, query, replace(reading, query=read))
+        # Retrieval by meaning is relative to the best paper, so the papers are filtered only afterwards.
+        # Otherwise one year alone could have more papers than all years together.
+        any_paper = replace(read.filters, year=None, venue=None, collection=None, outside_collection=None)
+        reading = replace(reading, query=replace(read, filters=any_paper))
+        self.matches = matches = search.matches(store, query, reading)
         self.query = replace(read, ignored=tuple(dict.fromkeys([*read.ignored, *matches.ignored])))
+        held = passing_papers(store, self.table, read.filters)
+        self.held_by_year = _by_year(self.table.years[held])
+        self.without_claim: Rows = matches.related[held[matches.related]]  # rows of papers
 
-        lost = np.zeros(len(self.table.paper_ids), bool)
+        lost = np.zeros(len(held), bool)
         for metric in matches.kept:
             lost |= metric.lost & (not metric.is_conceded)
-        self.too_costly = int(np.count_nonzero(lost[matches.papers]))  # papers that lose a metric to keep
-        rows = matches.claims[~lost[self.table.papers[matches.claims]]]
+        self.too_costly = int(np.count_nonzero((held & lost)[matches.papers]))  # they lose a metric to keep
+        rows = matches.claims[(held & ~lost)[self.table.papers[matches.claims]]]
         if read.operation and method_named(read.operation):  # not the methods that merely sound like it
             is_named = mentioning(self.table, read.operation)[self.table.papers]
             rows = rows[(using(self.table, read.operation) | is_named)[rows]]
-        claims = self.table.claims[rows]
-        names_the_metric = self.table.metrics.weights(dict.fromkeys(matches.metrics, 1))[rows] > 0
-        strongest_last = (~claims["has_amount"], claims["outcome"] == OUTCOMES[Outcome.UNKNOWN])
-        self.rows: Rows = rows[np.lexsort((*strongest_last, ~names_the_metric))]
+        self._names_the_metric = self.table.metrics.weights(dict.fromkeys(matches.metrics, 1)) > 0
+        self.rows: Rows = rows[np.argsort(-self.strength(rows), kind="stable")]
 
-    @cached_property
-    def held_by_year(self) -> ByYear:
-        return _by_year(self.table.years[passing_papers(self.store, self.table, self.query.filters)])
+    def strength(self, rows: Rows) -> Rows:
+        """Evidence is better if it names the metric, then if it states a change, and then an amount."""
+        claims = self.table.claims[rows]
+        has_outcome = claims["outcome"] != OUTCOMES[Outcome.UNKNOWN]
+        has_number = self.table.amounts.codes[rows] != self.table.amounts.code_of.get("", -1)
+        strength: Rows = 4 * self._names_the_metric[rows] + 2 * has_outcome + has_number
+        return strength
+
+    def tallied(self, rows: Rows) -> Rows:
+        """An efficiency paper counts through a claim on bare "performance", but that is no gain in speed."""
+        metric = self.matches.reading.metric
+        return rows[self._names_the_metric[rows]] if metric and metric.aspect is Aspect.EFFICIENCY else rows
 
     def where(self, claims: Mask) -> Rows:
         return self.rows[claims[self.rows]]
@@ -89,7 +103,7 @@ class Scope:
             "paper_ids": tuple(self.table.paper_ids[paper] for paper in papers.tolist()),
             "by_year": by_year,
             "share_by_year": {year: count / self.held_by_year[year] for year, count in by_year.items()},
-            "outcomes": self.outcomes(rows),
+            "outcomes": self.outcomes(self.tallied(rows)),
             "best": self.hits(first[:best]),
         }
 

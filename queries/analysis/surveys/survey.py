@@ -50,7 +50,7 @@ def survey_of(scope: Scope, topic: str, best: int | None, reasons: Sequence[str]
         query=scope.query,
         families=_families(scope, best),
         held_by_year=scope.held_by_year,
-        without_claim=tuple(scope.table.paper_ids[paper] for paper in matches.related.tolist()),
+        without_claim=tuple(scope.table.paper_ids[paper] for paper in scope.without_claim.tolist()),
         metrics=matches.metrics,
         tasks=with_subtasks(matches.reading.tasks),
         notes=tuple(dict.fromkeys([*notes_on(scope), *reasons])),

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import TextIO
 
-from queries.analysis.surveys.periods import periods_of, share
+from queries.analysis.surveys.periods import percentage, periods_of
 from queries.analysis.surveys.records import PaperGroup, Survey, SurveyFamily
 from queries.analysis.surveys.wording import CAVEAT, TALLIED, extent, finding, uncounted
 from queries.exports.bibtex import CitationKeys, write_entries
@@ -26,8 +26,10 @@ _PREAMBLE = r"""\documentclass{article}
 \begingroup\footnotesize\setlength{\tabcolsep}{3pt}\renewcommand{\arraystretch}{1.15}
 """
 _PERIODS = 4
-_FAMILY_WIDTH, _DIGIT, _GAP = 0.24, 0.008, 0.012  # shares of the line
+_FAMILY_WIDTH, _DIGIT_WIDTH = 13, 0.55  # ems
 _CITED_IN_A_ROW = 500  # a row can't break across pages, and is tall until the citations resolve
+_SHORT_TABLE = 20  # families
+_SINGLE = "Families with one paper"
 _SIGNS = ("$+$", "$=$", "$-$")
 _BROAD, _UNLISTED = "General-purpose models and methods", "Not in the catalogue of methods"
 
@@ -38,7 +40,7 @@ def _row(*cells: str, end: str = "") -> str:
 
 
 def _numbers(counts: Iterable[int]) -> list[str]:
-    return [f"{count:,}" if count else "--" for count in counts]
+    return [f"{count:,}" for count in counts]
 
 
 def _tallies(outcomes: OutcomeCounts) -> list[str]:
@@ -46,13 +48,15 @@ def _tallies(outcomes: OutcomeCounts) -> list[str]:
 
 
 def _sections(survey: Survey) -> list[tuple[str, list[SurveyFamily]]]:
-    """The families by area, the largest first. Those that say least come last."""
+    """The families by area, in the order of each area's largest. Those that say least come last."""
+    has_a_tail = len(survey.families) > _SHORT_TABLE
     sections = defaultdict(list)
     for family in survey.families:
-        sections[_UNLISTED if not family.area else _BROAD if family.is_broad else family.area].append(family)
-    return sorted(
-        sections.items(), key=lambda s: (s[0] == _UNLISTED, s[0] == _BROAD, -sum(f.papers for f in s[1]))
-    )
+        is_single = has_a_tail and family.papers == 1
+        heading = _BROAD if family.is_broad else _SINGLE if is_single else family.area
+        sections[heading if heading and family.area else _UNLISTED].append(family)
+    last = (_SINGLE, _BROAD, _UNLISTED)
+    return sorted(sections.items(), key=lambda section: last.index(section[0]) if section[0] in last else -1)
 
 
 def _caption(survey: Survey) -> str:
@@ -70,19 +74,21 @@ class _Table:
     def __init__(self, survey: Survey, keys: CitationKeys) -> None:
         self._survey, self._keys = survey, keys
         self._periods = periods_of(survey.held_by_year, _PERIODS)
-        self._tallied = ["Topic", "Other metrics"] if survey.metrics else ["Outcome"]
+        self._tallied = ["Topic", "Others"] if survey.metrics else ["Outcome"]
         self._counts, self._signs = 1 + len(self._periods), len(_SIGNS) * len(self._tallied)
         self._columns = 2 + self._counts + self._signs
 
     def _layout(self) -> str:
-        text = r">{{\raggedright\arraybackslash}}p{{{:.3f}\linewidth}}".format
-        # Number columns take the width that they need, which is estimated to leave the rest to the claim.
-        digits = len(f"{sum(self._survey.held_by_year.values()):,}"), len(f"{self._survey.papers:,}")
-        numbers = self._counts * (_GAP + _DIGIT * max(digits[0], 5)) + self._signs * (
-            _GAP + _DIGIT * digits[1]
-        )
-        claim = text(1 - 4 * _GAP - _FAMILY_WIDTH - numbers)
-        return text(_FAMILY_WIDTH) + "r" * (self._counts + self._signs) + r"@{\hspace{4\tabcolsep}}" + claim
+        """The claim's column takes the rest of the line."""
+        survey = self._survey
+        count = _DIGIT_WIDTH * max(len(f"{sum(survey.held_by_year.values()):,}"), 6)
+        sign = _DIGIT_WIDTH * max(len(f"{survey.papers:,}"), 3)
+        numbers = [count] * self._counts + [sign] * self._signs
+        rest = rf"\dimexpr\linewidth-{_FAMILY_WIDTH + sum(numbers):.2f}em-{2 * self._columns + 3}\tabcolsep"
+        column = r">{{\ragged{}\arraybackslash}}p{{{}}}".format
+        middle = "".join(column("left", f"{width:.2f}em") for width in numbers)
+        gap = r"@{\hspace{5\tabcolsep}}"
+        return column("right", f"{_FAMILY_WIDTH}em") + middle + gap + column("right", rest)
 
     def _header(self) -> str:
         spans = [("Papers", self._counts), *((name, len(_SIGNS)) for name in self._tallied)]
@@ -109,21 +115,18 @@ class _Table:
             for at in range(0, len(papers), _CITED_IN_A_ROW)
         )
         other = _tallies(family.other_outcomes) if self._survey.metrics else []
-        claim = rf"\textit{{{escape(best.mechanism.operation.text)}}} {escape(finding(best))}"
+        claim = rf"\textit{{{escape(best.mechanism.operation.text)}}}: {escape(finding(best))}"
         name = f"{escape(family.name)} {first}"
         yield _row(name, *self._counted(family), *other, f"{claim}~{self._keys.cite(best.paper)}")
         yield from map(self._padded, further)
 
     def _totals(self) -> Iterator[str]:
         survey = self._survey
-        held = [
-            sum(survey.held_by_year.values()),
-            *(each.count(survey.held_by_year) for each in self._periods),
-        ]
+        held = [sum(survey.held_by_year.values()), *(each.held for each in self._periods)]
         found = [survey.papers, *(each.count(survey.by_year) for each in self._periods)]
         yield "\\midrule\n" + self._padded("All families", *self._counted(survey))
         yield self._padded("Papers held", *_numbers(held))
-        yield self._padded("Share of those", *map(escape, map(share, found, held)))
+        yield self._padded("Share of those", *map(escape, map(percentage, found, held)))
 
     def lines(self) -> Iterator[str]:
         yield f"\\begin{{longtable}}{{{self._layout()}}}\n"

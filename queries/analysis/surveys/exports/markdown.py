@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from typing import TextIO
 
-from queries.analysis.surveys.periods import share
+from queries.analysis.surveys.periods import percentage
 from queries.analysis.surveys.records import PaperGroup, Survey
 from queries.analysis.surveys.wording import CAVEAT, COUNTING, TALLIED, extent, finding, uncounted
-from queries.exports.markdown import _escape as escape_markdown
-from queries.exports.markdown import _reference as reference
+from queries.exports.markdown import escape_markdown, reference
 from queries.exports.scope import conditions
 from queries.records import OutcomeCounts
 
@@ -16,7 +15,7 @@ def _cells(name: str, group: PaperGroup, survey: Survey) -> Iterator[str]:
     yield from (name, f"{group.papers:,}")
     for year, held in survey.held_by_year.items():
         count = group.by_year.get(year, 0)
-        yield f"{count:,} ({share(count, held)})" if count else "0"
+        yield f"{count:,} ({percentage(count, held)})" if count else "0"
     yield from _tallies(group.outcomes)
 
 
