@@ -8,7 +8,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from kgctl.web import api, downloads, editing, pages
-from kgctl.web.failures import explain_failures
+from kgctl.web.failures import EscapedJSONResponse, explain_failures
 from kgctl.web.guards import Guard
 from kgctl.web.rendering import STATIC
 from kgctl.web.schemas import Failure
@@ -26,6 +26,7 @@ def create_app(site: Site) -> ASGIApp:
         version=version("kgctl"),
         docs_url=None,  # both stock pages load scripts from other hosts
         redoc_url=None,
+        default_response_class=EscapedJSONResponse,
         max_body_size=_LARGEST_BODY,
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )

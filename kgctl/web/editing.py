@@ -1,11 +1,11 @@
 """The JSON API's corrections, which the page calls too."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Path, Query
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
-from kg.records import Direction
+from kg.records import Direction, Outcome
 from kgctl.jobs import corrections as jobs
 from kgctl.jobs.corrections import Correction, Words
 from kgctl.web.api import PaperId
@@ -27,6 +27,11 @@ class _Arguments(Noted):
     amount: Words | None = None
     baseline: Words | None = None
     dataset: Words | None = None
+    definition: Words | None = None
+    outcome: Outcome | Literal[""] | None = Field(None, description="Empty leaves it to the rules.")
+    methods: list[str] | None = Field(None, description="Replaces the linked methods.")
+    datasets: list[str] | None = Field(None, description="Replaces the linked datasets.")
+    baselines: list[str] | None = Field(None, description="Replaces the methods that it is compared with.")
 
 
 class MechanismEdit(_Arguments):

@@ -1,11 +1,12 @@
 """A neighbourhood in three columns: the centre, its branches, and their operations."""
 
 from dataclasses import dataclass, field
+from urllib.parse import quote
 
 from kg.records import Outcome
 from queries.analysis.neighbourhood import Branch, Claimed, Neighbourhood
 
-_ROW, _BETWEEN_BRANCHES, _MARGIN = 26, 14, 24
+_ROW, _BETWEEN_BRANCHES, _BETWEEN_EDGES, _MARGIN = 26, 14, 8, 24
 
 
 @dataclass(slots=True)
@@ -31,6 +32,12 @@ class Edge:
     operation: OperationNode
     outcome: Outcome
     papers: int
+    claims: list[Claimed]
+    offset: float  # keeps the edges between one pair of nodes apart
+
+    @property
+    def id(self) -> str:
+        return f"{self.branch.id}/{self.operation.id}/{self.outcome}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +48,11 @@ class Drawing:
     edges: list[Edge]
 
 
+def _node_id(kind: str, name: str) -> str:
+    """Made from the name, so that a shared link still points at the same node after the graph has changed."""
+    return f"{kind}:{quote(name.lower(), safe='')}"
+
+
 def draw(neighbourhood: Neighbourhood) -> Drawing:
     branches: list[BranchNode] = []
     operations: dict[str, OperationNode] = {}
@@ -49,14 +61,17 @@ def draw(neighbourhood: Neighbourhood) -> Drawing:
     for branch in neighbourhood.branches:
         new = [leaf for leaf in branch.operations if leaf.name.lower() not in operations]
         height = max(len(new), 2) * _ROW
-        node = BranchNode(f"branch-{len(branches)}", branch, top + height / 2)
+        node = BranchNode(_node_id("branch", branch.tally.name), branch, top + height / 2)
         branches.append(node)
         for row, leaf in enumerate(new):
             y = node.y + (row - (len(new) - 1) / 2) * _ROW
-            operations[leaf.name.lower()] = OperationNode(f"operation-{len(operations)}", leaf.name, y)
+            operations[leaf.name.lower()] = OperationNode(_node_id("operation", leaf.name), leaf.name, y)
         for leaf in branch.operations:
             operation = operations[leaf.name.lower()]
             operation.claims |= {claim.mechanism.id: claim for claim in leaf.claims}
-            edges += [Edge(node, operation, outcome, leaf.papers) for outcome in leaf.outcomes]
+            for place, outcome in enumerate(leaf.outcomes):
+                claims = [claim for claim in leaf.claims if claim.mechanism.outcome is outcome]
+                offset = (place - (len(leaf.outcomes) - 1) / 2) * _BETWEEN_EDGES
+                edges.append(Edge(node, operation, outcome, leaf.papers, claims, offset))
         top += height + _BETWEEN_BRANCHES
     return Drawing(top - _BETWEEN_BRANCHES + _MARGIN, branches, list(operations.values()), edges)

@@ -17,7 +17,6 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-cache",
 }
 
 
@@ -43,10 +42,12 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_HEADERS)
+                # Back would show a stored page unchecked, with claims that have since been corrected.
+                caching = "no-cache" if scope["path"].startswith("/static/") else "no-store"
+                MutableHeaders(scope=message).update({**_HEADERS, "Cache-Control": caching})
             await send(message)
 
         app = self._app
         if scope["type"] == "http" and (cause := _refusal(scope["method"], Headers(scope=scope))):
-            app = JSONResponse({"error": cause, "fix": "Open the address that `kgctl serve` printed."}, 403)
+            app = JSONResponse({"error": cause, "fix": "Open the address that the server printed."}, 403)
         await app(scope, receive, send_with_headers)

@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from queries.analysis.operation_map import OperationCluster, OperationMap
+from queries.analysis.operation_map import MOST_OPERATIONS, OperationCluster, OperationMap
 
 WIDTH = 1080
 _HEIGHT = 560  # a crowded map grows downwards
@@ -23,16 +23,17 @@ class Bubble:
     radius: float
     spacing: float  # between its dots
     label: tuple[str, ...]
+    dot_count: int
 
     @property
     def box(self) -> tuple[float, float, float, float]:
         half = max(self.radius, _LETTER * max(map(len, self.label), default=0) / 2) + _GAP
-        bottom = self.y + self.radius + _LINE * len(self.label) + _GAP
+        bottom = self.y + self.radius + _LINE * (len(self.label) + 1) + _GAP  # the last line is the count
         return self.x - half, self.y - self.radius - _GAP, self.x + half, bottom
 
     @property
     def dots(self) -> Iterator[tuple[float, float, str]]:
-        operations = self.cluster.operations
+        operations = self.cluster.operations[: self.dot_count]
         for operation, (x, y) in zip(operations, _spiral(self.spacing), strict=False):
             yield round(self.x + x, 1), round(self.y + y, 1), operation
 
@@ -52,17 +53,22 @@ def _fits(bubble: Bubble, placed: list[Bubble]) -> bool:
     )
 
 
+def papers_per_dot(operations: OperationMap) -> int:
+    return math.ceil(max((cluster.papers for cluster in operations.clusters), default=1) / MOST_OPERATIONS)
+
+
 def place_bubbles(operations: OperationMap) -> list[Bubble]:
     """Largest first, each at the free spot nearest to where it belongs."""
     placed: list[Bubble] = []
-    largest = max((cluster.papers for cluster in operations.clusters), default=1)
-    spacing = min(_WIDEST_SPACING, _LARGEST_RADIUS / math.sqrt(largest))
-    for cluster in operations.clusters:
-        radius = round(spacing * math.sqrt(cluster.papers) + 8, 1)
+    per_dot = papers_per_dot(operations)
+    dot_counts = [math.ceil(cluster.papers / per_dot) for cluster in operations.clusters]
+    spacing = min(_WIDEST_SPACING, _LARGEST_RADIUS / math.sqrt(max(dot_counts, default=1)))
+    for cluster, dots in zip(operations.clusters, dot_counts, strict=True):
+        radius = round(spacing * math.sqrt(dots) + 8, 1)
         label = tuple(textwrap.wrap(cluster.name, 18, max_lines=2, placeholder="…"))
         x, y = 90 + cluster.x * (WIDTH - 180), 60 + cluster.y * (_HEIGHT - 140)
         tries = (
-            Bubble(cluster, round(x + dx), round(y + dy), radius, spacing, label) for dx, dy in _spiral(12)
+            Bubble(cluster, round(x + dx), round(y + dy), radius, spacing, label, dots) for dx, dy in _spiral(12)
         )
         placed.append(next(each for each in tries if _fits(each, placed)))
     return placed

@@ -13,9 +13,13 @@ from kg.metrics import Aspect, name_metric
 from kg.records import Paper
 from kgctl.jobs.corrections import list_corrections
 from kgctl.web.api import CentreMetric, CentreTask, Expanded, PaperId
-from kgctl.web.rendering import link, render, render_report
+from kgctl.web.conditions import conditions, corrected_filters
+from kgctl.web.failures import plain
+from kgctl.web.rendering import link, render
+from kgctl.web.report import report_page
 from kgctl.web.search import MOST_HITS, Search
 from kgctl.web.site import CurrentSite, Site
+from queries.analysis.neighbourhood import UnknownCentre
 from queries.records import LONGEST_QUESTION, Slot
 
 router = APIRouter(default_response_class=HTMLResponse)
@@ -38,18 +42,30 @@ def _examples(site: Site) -> list[str]:
 
 @router.get("/")
 def search_page(request: Request, site: CurrentSite, search: Annotated[Search, Query()]) -> Response:
-    if any(not value.strip() for value in request.query_params.values()):
-        return RedirectResponse(link("/", search.given), 303)  # the address bar then holds a tidy link
+    parameters = request.query_params.multi_items()
     if search.is_blank:
-        examples = _examples(site)
-        return HTMLResponse(render("start.html", search=search, examples=examples))
+        was_sent_empty = any(name == "q" for name, _ in parameters)
+        page = render("start.html", search=search, examples=_examples(site), was_sent_empty=was_sent_empty)
+        return HTMLResponse(page)
+    if any(not value.strip() for _, value in parameters):
+        return RedirectResponse(link("/", search.given), 303)  # the address bar then holds a tidy link
+    answer, problem = None, None
     try:
         answer = site.ask(search)
     except InputError as error:
-        return HTMLResponse(render("search.html", search=search, answer=None, problem=str(error)), 400)
-    return HTMLResponse(
-        render("search.html", search=search, answer=answer, most_hits=MOST_HITS, credits=answer.credits)
+        problem = plain(error, site.home)
+    is_dead_end = not (answer and answer.hits)
+    page = render(
+        "search.html",
+        search=search,
+        answer=answer,
+        problem=problem,
+        conditions=list(conditions(search, answer)),
+        corrected=list(corrected_filters(search, site.searcher)) if is_dead_end else [],
+        most_hits=MOST_HITS,
+        credits=answer.credits if answer else (),
     )
+    return HTMLResponse(page, 400 if problem else 200)
 
 
 @router.get("/paper")
@@ -73,7 +89,7 @@ def tasks_page(site: CurrentSite, under: Annotated[str, Query(max_length=LONGEST
     try:
         tree = site.searcher.tasks(under.strip() or None)
     except InputError as error:
-        return HTMLResponse(render("tasks.html", under=under, tree=(), problem=str(error)), 400)
+        return HTMLResponse(render("tasks.html", under=under, tree=(), problem=plain(error, site.home)), 400)
     return HTMLResponse(render("tasks.html", under=under, tree=tree, problem=None))
 
 
@@ -81,6 +97,7 @@ def tasks_page(site: CurrentSite, under: Annotated[str, Query(max_length=LONGEST
 def graph_page(
     site: CurrentSite, task: CentreTask = "", metric: CentreMetric = "", expand: Expanded = ()
 ) -> Response:
+    task, metric = task.strip(), metric.strip()
     if not (task or metric):
         overview = site.overview()
         if not overview.effects:
@@ -89,8 +106,14 @@ def graph_page(
         return RedirectResponse(link("/graph", centre), 303)
     try:
         graph = site.neighbourhood(task, metric, expand)
-    except InputError as error:
-        return HTMLResponse(render("graph.html", graph=None, problem=str(error)), 400)
+    except UnknownCentre as error:
+        kind, slot = ("task", Slot.TASK) if task else ("metric", Slot.EFFECT)
+        commonest = (each.text for each in site.searcher.complete(slot, limit=5))
+        centres = {name: link("/graph", {kind: name}) for name in (*error.near, *commonest)}
+        page = render(
+            "graph.html", graph=None, problem=error.cause, centres=centres, typed={kind: task or metric}
+        )
+        return HTMLResponse(page, 400)
     papers = (claim.paper for branch in graph.branches for leaf in branch.operations for claim in leaf.claims)
     return HTMLResponse(
         render("graph.html", graph=graph, expanded=list(expand), problem=None, credits=_credits(papers))
@@ -110,10 +133,10 @@ def map_fragment(site: CurrentSite) -> str:
 
 @router.get("/report")
 def report_file(site: CurrentSite) -> Response:
-    page = render_report(site.overview(), site.operation_map())
+    page = report_page(site.searcher)
     return HTMLResponse(page, headers={"Content-Disposition": 'attachment; filename="kgctl-report.html"'})
 
 
 @router.get("/api")
 def api_page(request: Request) -> str:
-    return render("api.html", spec=request.app.openapi(), address=request.base_url)
+    return render("api.html", spec=request.app.openapi())

@@ -78,6 +78,7 @@ def _environment() -> Environment:
         evidence_pieces=highlight.evidence_pieces,
         draw=graph_layout.draw,
         place_bubbles=map_layout.place_bubbles,
+        papers_per_dot=map_layout.papers_per_dot,
         MAP_WIDTH=map_layout.WIDTH,
     )
     return environment

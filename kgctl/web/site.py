@@ -1,25 +1,20 @@
 """What the pages and the API share: one home, its searcher, and summaries kept until the store changes."""
 
-import threading
 from collections.abc import Collection
-from functools import lru_cache
 from typing import Annotated
 
 from fastapi import Depends, Request
 
 from kg.errors import InputError
-from kg.metrics import name_metric
 from kg.progress import SILENT, Progress
 from kg.records import Extraction
 from kg.store.database import Position
-from kg.store.extractions import get_extraction
-from kg.store.neighbourhood import stored_metric
-from kg.store.overview import sample_mentions
 from kgctl.jobs.ask import Searcher
-from kgctl.jobs.home import Home, open_store, resolve_home
+from kgctl.jobs.corrections import show_paper
+from kgctl.jobs.home import Home, resolve_home
 from kgctl.web.search import Search
 from queries.analysis.neighbourhood import Neighbourhood, round_metric, round_task
-from queries.analysis.operation_map import SAMPLE, OperationMap, map_operations
+from queries.analysis.operation_map import OperationMap, map_operations
 from queries.analysis.overview import Overview, read_overview
 from queries.records import Answer
 
@@ -34,40 +29,34 @@ class Site:
         self.progress = progress
         self.searcher = Searcher(self.home, progress=progress)
         self._overview: tuple[Position, Overview] | None = None
-        self._map_of = lru_cache(1)(map_operations)
-        self._mapping = threading.Lock()  # a second tab waits for the first one's map
+        self._map: tuple[Position, OperationMap] | None = None
 
     def ask(self, search: Search) -> Answer:
         return self.searcher.ask(search.query(), limit=search.limit, group=search.group)
 
     def overview(self) -> Overview:
-        with open_store(self.home) as store, store.snapshot():
-            kept = self._overview
-            if kept is None or kept[0] != store.position:
-                kept = self._overview = store.position, read_overview(store)
-            return kept[1]
+        with self.searcher.searching() as (store, search):
+            if self._overview is None or self._overview[0] != store.position:
+                self._overview = store.position, read_overview(store, search)
+            return self._overview[1]
 
     def operation_map(self) -> OperationMap:
-        with open_store(self.home) as store:
-            mentions = sample_mentions(store, SAMPLE)
-        with self._mapping:
-            return self._map_of(mentions)
+        with self.searcher.searching() as (store, search):
+            if self._map is None or self._map[0] != store.position:
+                self._map = store.position, map_operations(search.table)
+            return self._map[1]
 
     def paper(self, paper_id: str) -> Extraction:
-        with open_store(self.home) as store:
-            extraction = get_extraction(store, paper_id)
-        if extraction is None:
-            raise NotFound(f"No paper has the id {paper_id!r}.")
-        return extraction
+        try:
+            return show_paper(paper_id, home=self.home)
+        except InputError as error:
+            raise NotFound(error.cause, error.fix) from error
 
     def neighbourhood(self, task: str, metric: str, expanded: Collection[str]) -> Neighbourhood:
         if bool(task) == bool(metric):
             raise InputError("A graph has one centre.", "Give either a task or a metric.")
-        with open_store(self.home) as store:
-            if task:
-                return round_task(store, task, expanded)
-            known = stored_metric(store, metric) or stored_metric(store, name_metric(metric).name)
-            return round_metric(store, known or metric, expanded)
+        with self.searcher.searching() as (store, search):
+            return (round_task if task else round_metric)(store, search, task or metric, expanded)
 
 
 async def _site(request: Request) -> Site:

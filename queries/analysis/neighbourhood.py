@@ -1,26 +1,24 @@
 """The part of the graph round a task or a metric, cut to a size that can be read."""
 
-from collections.abc import Collection, Iterable
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 from enum import StrEnum
-from itertools import islice
+
+import numpy as np
 
 from kg.errors import InputError
 from kg.hierarchy import load_hierarchy
-from kg.records import Mechanism, Outcome, Paper
+from kg.metrics import name_metric
+from kg.records import Direction, Mechanism, Outcome, Paper
 from kg.store import Store
-from kg.store.neighbourhood import (
-    Statement,
-    metrics_of_tasks,
-    statements_between,
-    stored_metric,
-    tasks_of_metric,
-    tasks_with_claims,
-)
+from kg.store.lookup import find_mechanism
 from kg.store.overview import Tally
-from kg.store.papers import get_paper
-from kg.text.phrases import is_pronoun_phrase
+from queries.analysis.tallies import on_task, searchable_claims, top_metrics, top_tasks
+from queries.answer import Search
+from queries.index.columns import Mask
+from queries.index.table import DIRECTIONS, OUTCOMES, Table
+from queries.matching.filtering import with_metric
 
 _BRANCHES = 8
 _OPERATIONS = 3
@@ -46,7 +44,7 @@ class Leaf:
     name: str
     papers: int
     outcomes: tuple[Outcome, ...]  # both better and worse where papers disagree
-    claims: tuple[Claimed, ...]  # the most telling few
+    claims: tuple[Claimed, ...]  # the most telling few, with at least one for each outcome
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -63,59 +61,87 @@ class Neighbourhood:
     kind: Kind
     name: str
     branches: tuple[Branch, ...]
+    papers: int = 0
     parents: tuple[str, ...] = ()
     children: tuple[str, ...] = ()
 
 
-def _leaf(store: Store, statements: list[Statement]) -> Leaf:
-    shown = ((get_paper(store, each.paper_id), each.mechanism) for each in statements[:_CLAIMS_SHOWN])
-    stated = {each.mechanism.outcome for each in statements} - {Outcome.UNKNOWN}
+class UnknownCentre(InputError):
+    """No task or metric has that name. `near` holds names that may have been meant."""
+
+    def __init__(self, cause: str, near: Sequence[str]) -> None:
+        super().__init__(cause, f"Did you mean {' or '.join(map(repr, near))}?" if near else None)
+        self.near = near
+
+
+def _by_operation(table: Table, claims: Mask) -> list[list[int]]:
+    """Each operation's claims, the most telling first. Operations that more papers share come first."""
+    rows = np.flatnonzero(claims)
+    chosen = table.claims[rows]
+    telling = chosen["merit"] + (chosen["direction"] != DIRECTIONS[Direction.OTHER])
+    rows = rows[np.lexsort((chosen["tie_break"], -telling))]
+    groups = defaultdict(list)
+    for row, operation in zip(rows.tolist(), table.operations.at(rows), strict=True):
+        groups[operation.lower()].append(row)
+    papers = table.papers.tolist()
+    return sorted(groups.values(), key=lambda group: -len({papers[row] for row in group}))
+
+
+def _leaf(store: Store, table: Table, rows: list[int]) -> Leaf:
+    codes = table.claims["outcome"][rows].tolist()
+    stated = sorted(each for each, code in OUTCOMES.items() if code in codes and each is not Outcome.UNKNOWN)
+    outcomes = tuple(stated) or (Outcome.UNKNOWN,)
+    shown = dict.fromkeys([*(rows[codes.index(OUTCOMES[each])] for each in outcomes), *rows[:_CLAIMS_SHOWN]])
+    claims = [Claimed(*find_mechanism(store, table.mechanism_ids[row])) for row in shown][:_CLAIMS_SHOWN]
     return Leaf(
-        name=statements[0].mechanism.operation.text,
-        papers=len({each.paper_id for each in statements}),
-        outcomes=tuple(sorted(stated)) or (Outcome.UNKNOWN,),
-        claims=tuple(Claimed(paper, mechanism) for paper, mechanism in shown if paper),
+        name=claims[0].mechanism.operation.text,
+        papers=len(np.unique(table.papers[rows])),
+        outcomes=outcomes,
+        claims=tuple(claims),
     )
 
 
-def _branch(
-    store: Store, tally: Tally, operations: Iterable[list[Statement]], expanded: Collection[str]
-) -> Branch:
+def _branch(store: Store, table: Table, tally: Tally, claims: Mask, expanded: Collection[str]) -> Branch:
     limit = _OPERATIONS_WHEN_EXPANDED if tally.name in expanded else _OPERATIONS
-    named = (each for each in operations if not is_pronoun_phrase(each[0].mechanism.operation.text))
-    leaves = tuple(_leaf(store, statements) for statements in islice(named, limit))
-    return Branch(tally=tally, operations=leaves, has_more=any(named))
+    operations = _by_operation(table, claims)
+    leaves = tuple(_leaf(store, table, rows) for rows in operations[:limit])
+    return Branch(tally=tally, operations=leaves, has_more=len(operations) > limit)
 
 
-def round_task(store: Store, name: str, expanded: Collection[str] = ()) -> Neighbourhood:
+def round_task(store: Store, search: Search, name: str, expanded: Collection[str] = ()) -> Neighbourhood:
     """Its subtasks count as the task."""
-    hierarchy = load_hierarchy()
-    task = hierarchy.resolve(name)
+    table, tasks, hierarchy = search.table, search.tasks, load_hierarchy()
+    task = tasks.exactly(name, any_task=True)
     if task is None:
-        close = get_close_matches(name.title(), list(hierarchy.names), n=1)
-        raise InputError(f"No task is called {name!r}.", f"Did you mean {close[0]!r}?" if close else None)
-    tasks = [task, *hierarchy.descendants(task)]
-    with store.snapshot():
-        branches = tuple(
-            _branch(store, tally, statements_between(store, tasks, tally.name), expanded)
-            for tally in metrics_of_tasks(store, tasks, _BRANCHES)
-        )
-        return Neighbourhood(
-            kind=Kind.TASK,
-            name=task,
-            branches=branches,
-            parents=tuple(sorted(hierarchy.parents(task))),
-            children=tuple(tasks_with_claims(store, hierarchy.children(task))),
-        )
+        raise UnknownCentre(f"No task is called {name!r}.", tasks.near(name))
+    claims = searchable_claims(table) & on_task(search, task)
+    children = filter(tasks.has_papers, hierarchy.children(task))
+    return Neighbourhood(
+        kind=Kind.TASK,
+        name=task,
+        papers=tasks.count(task)[0],
+        branches=tuple(
+            _branch(store, table, tally, claims & with_metric(table, tally.name), expanded)
+            for tally in top_metrics(table, claims, _BRANCHES)
+        ),
+        parents=tuple(sorted(hierarchy.parents(task))),
+        children=tuple(sorted(child for child in children if tasks.count(child)[0])),
+    )
 
 
-def round_metric(store: Store, name: str, expanded: Collection[str] = ()) -> Neighbourhood:
-    with store.snapshot():
-        metric = stored_metric(store, name)
-        if metric is None:
-            raise InputError(f"No paper here reports a metric called {name!r}.")
-        branches = tuple(
-            _branch(store, tally, statements_between(store, [tally.name], metric), expanded)
-            for tally in tasks_of_metric(store, metric, _BRANCHES)
-        )
-    return Neighbourhood(kind=Kind.METRIC, name=metric, branches=branches)
+def round_metric(store: Store, search: Search, name: str, expanded: Collection[str] = ()) -> Neighbourhood:
+    table = search.table
+    spellings = (with_metric(table, each) for each in (name, name_metric(name).name))
+    named = next((each for each in spellings if each.any()), None)
+    if named is None:
+        raise UnknownCentre(f"No paper here reports a metric called {name!r}.", search.effects.near(name))
+    claims = named & searchable_claims(table)
+    return Neighbourhood(
+        kind=Kind.METRIC,
+        name=min(table.metrics.at(np.flatnonzero(named))),
+        papers=int(table.papers_with(claims).sum()),
+        branches=tuple(
+            _branch(store, table, tally, claims & on_task(search, tally.name), expanded)
+            for tally in top_tasks(search, claims, _BRANCHES)
+        ),
+    )

@@ -1,33 +1,35 @@
-"""The largest families of operations, placed so that alike ones lie close."""
+"""The largest families of methods, placed so that those used on alike subjects lie close."""
 
-from collections.abc import Sequence
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kg.store.overview import Mention
-from kg.text.phrases import is_pronoun_phrase
-from queries.analysis.families import find_families
-from queries.index.embedding import embed
+from kg.entities import method_family
+from queries.analysis.tallies import searchable_claims
+from queries.index.columns import Mask
+from queries.index.table import Table
+from queries.matching.methods import using
 
-# Embedding and clustering a sample keeps the map's cost the same for any size of graph.
-SAMPLE = 3000
-_CLUSTERS = 24
+MOST_OPERATIONS = 150  # listed for one family
+_FAMILIES = 24
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class OperationCluster:
+    """A family of the catalogue of methods."""
+
     name: str
-    papers: int  # distinct papers in the sample
-    operations: tuple[str, ...]  # one a paper, the most typical first
+    papers: int  # as many as the method filter finds
+    operations: tuple[str, ...]  # one a paper, the commonest wordings first
     x: float  # 0 to 1
     y: float
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class OperationMap:
-    sampled: int  # operations that were clustered
+    sampled: int  # claims that are linked to any family
     clusters: tuple[OperationCluster, ...]  # the largest first
 
 
@@ -42,25 +44,29 @@ def _plane(centres: NDArray[np.float32]) -> NDArray[np.float64]:
     return plane
 
 
-def map_operations(mentions: Sequence[Mention]) -> OperationMap:
-    mentions = [mention for mention in mentions if not is_pronoun_phrase(mention.operation)]
-    if not mentions:
+def _operations(table: Table, claims: Mask) -> tuple[str, ...]:
+    rows = np.flatnonzero(claims)
+    worded = list(zip(table.operations.at(rows), table.papers[rows].tolist(), strict=True))
+    uses = Counter(text.casefold() for text, _ in set(worded))
+    by_paper: dict[int, str] = {}
+    for text, paper in sorted(worded, key=lambda each: (-uses[each[0].casefold()], each[0])):
+        by_paper.setdefault(paper, text)
+    return tuple(by_paper.values())[:MOST_OPERATIONS]
+
+
+def map_operations(table: Table) -> OperationMap:
+    searchable = searchable_claims(table)
+    families = sorted(set(filter(None, map(method_family, table.named("method")))))
+    claims = {name: found for name in families if (found := using(table, name) & searchable).any()}
+    if not claims:
         return OperationMap(sampled=0, clusters=())
-    phrases = [mention.operation for mention in mentions]
-    vectors = embed(phrases)
-
-    def typical_first(rows: list[int]) -> tuple[str, ...]:
-        by_paper: dict[str, str] = {}
-        for place in np.argsort(-(vectors[rows] @ vectors[rows].mean(axis=0)), kind="stable"):
-            by_paper.setdefault(mentions[rows[place]].paper_id, phrases[rows[place]])
-        return tuple(by_paper.values())
-
-    found = find_families(phrases, vectors, "", [mention.title for mention in mentions])
-    families = [(name, rows, typical_first(rows)) for name, rows in found]
-    largest = sorted(families, key=lambda family: len(family[2]), reverse=True)[:_CLUSTERS]
-    plane = _plane(np.stack([vectors[rows].mean(axis=0) for _, rows, _ in largest])).round(3).tolist()
+    papers = {name: np.unique(table.papers[found]) for name, found in claims.items()}
+    largest = sorted(papers, key=lambda name: -len(papers[name]))[:_FAMILIES]
+    plane = _plane(np.stack([table.vectors_of(papers[name]).mean(axis=0) for name in largest]))
     clusters = (
-        OperationCluster(name=name, papers=len(operations), operations=operations, x=x, y=y)
-        for (name, _, operations), (x, y) in zip(largest, plane, strict=True)
+        OperationCluster(
+            name=name, papers=len(papers[name]), operations=_operations(table, claims[name]), x=x, y=y
+        )
+        for name, (x, y) in zip(largest, plane.round(3).tolist(), strict=True)
     )
-    return OperationMap(sampled=len(mentions), clusters=tuple(clusters))
+    return OperationMap(sampled=int(np.any([*claims.values()], axis=0).sum()), clusters=tuple(clusters))

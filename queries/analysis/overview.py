@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 from kg.attribution import SEMANTIC_SCHOLAR, SEMANTIC_SCHOLAR_CREDIT
 from kg.store import Store
-from kg.store.overview import Tally, YearShare, has_source, top_metrics, top_tasks, total_tally, year_shares
+from kg.store.overview import Tally, YearShare, has_source, total_tally, year_shares
 from kg.store.stats import Stats, read_stats
+from queries.analysis.tallies import searchable_claims, top_metrics, top_tasks
+from queries.answer import Search
 
 _TOP = 15
 
@@ -20,13 +22,13 @@ class Overview:
     credits: tuple[str, ...]  # notices that must be shown with it
 
 
-def read_overview(store: Store) -> Overview:
-    with store.snapshot():
-        return Overview(
-            stats=read_stats(store),
-            years=year_shares(store),
-            total=total_tally(store),
-            effects=top_metrics(store, _TOP),
-            tasks=top_tasks(store, _TOP),
-            credits=(SEMANTIC_SCHOLAR_CREDIT,) if has_source(store, SEMANTIC_SCHOLAR) else (),
-        )
+def read_overview(store: Store, search: Search) -> Overview:
+    claims = searchable_claims(search.table)
+    return Overview(
+        stats=read_stats(store),
+        years=year_shares(store),
+        total=total_tally(store),
+        effects=top_metrics(search.table, claims, _TOP),
+        tasks=top_tasks(search, claims, _TOP),
+        credits=(SEMANTIC_SCHOLAR_CREDIT,) if has_source(store, SEMANTIC_SCHOLAR) else (),
+    )

@@ -10,6 +10,8 @@ export function offerCompletions(input) {
   input.setAttribute("aria-controls", list.id);
   let active = -1;
   let pending;
+  // In a list of names, only the last is completed.
+  const earlier = () => ("list" in input.dataset ? input.value.match(/^(.*[,;]\s*)?/)[0] : "");
 
   function activate(index) {
     active = index;
@@ -35,14 +37,16 @@ export function offerCompletions(input) {
   }
 
   function choose(option) {
-    input.value = option.dataset.text;
+    input.value = earlier() + option.dataset.text;
+    input.dispatchEvent(new Event("change"));
     show([]);
   }
 
   async function refresh() {
     pending?.abort();
     pending = new AbortController();
-    const query = new URLSearchParams({ slot: input.dataset.complete, text: input.value, limit: 8 });
+    const text = input.value.slice(earlier().length);
+    const query = new URLSearchParams({ slot: input.dataset.complete, text, limit: 8 });
     try {
       const reply = await fetch(`/api/complete?${query}`, { signal: pending.signal });
       show(reply.ok ? await reply.json() : []);
@@ -60,6 +64,7 @@ export function offerCompletions(input) {
     if (option) choose(option);
   });
   input.addEventListener("keydown", (event) => {
+    if (event.key === "Tab" && active >= 0) choose(list.children[active]); // and the focus moves on
     const count = list.children.length;
     if (event.key === "ArrowDown" && !count) refresh();
     else if (event.key === "ArrowDown") activate((active + 1) % count);

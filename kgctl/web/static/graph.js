@@ -1,32 +1,48 @@
-// Pointing at a node lights its neighbours; choosing it shows its panel. The choice lives in the URL.
+// Pointing at a node or an edge lights its neighbours; choosing it shows its panel. The choice lives in the URL.
+
+// Browsers differ in which characters of a fragment they leave encoded.
+const decoded = (text) => new URLSearchParams(`id=${text}`).get("id");
+
+function explainMissing(id) {
+  const notice = document.getElementById("gone");
+  notice.hidden = !id;
+  const operation = id?.match(/operation:([^/]+)/);
+  notice.querySelector("a").search = operation ? new URLSearchParams({ operation: decoded(operation[1]) }) : "";
+}
 
 export function exploreGraph(graph) {
   const nodes = [...graph.querySelectorAll("[data-node]")];
   const edges = [...graph.querySelectorAll("[data-ends]")];
+  const choices = [...nodes, ...edges];
   const panels = [...document.querySelectorAll("[data-panel]")];
   const ends = (edge) => edge.dataset.ends.split(" ");
 
-  function light(id) {
+  function light(choice) {
+    const id = choice?.dataset.choice;
     const all = !id || id === "centre";
-    const near = new Set(["centre", ...edges.map(ends).filter((pair) => pair.includes(id)).flat()]);
-    for (const node of nodes) node.classList.toggle("faint", !all && !near.has(node.dataset.node));
+    const touching = edges.includes(choice) ? [choice] : edges.filter((edge) => ends(edge).includes(id));
+    const near = new Set(["centre", ...touching.flatMap(ends)]);
+    for (const node of nodes) node.classList.toggle("faint", !all && !near.has(node.dataset.choice));
     for (const edge of edges) edge.classList.toggle("faint", !all && !ends(edge).every((end) => near.has(end)));
   }
 
   function showChosen() {
-    const chosen = nodes.find((node) => `#${node.dataset.node}` === location.hash) ?? nodes[0];
-    for (const node of nodes) node.ariaCurrent = node === chosen ? "true" : null;
-    for (const panel of panels) panel.hidden = panel.dataset.panel !== chosen.dataset.node;
+    const wanted = location.hash.slice(1);
+    const found = choices.find((each) => decoded(each.dataset.choice) === decoded(wanted));
+    const chosen = found ?? nodes[0];
+    explainMissing(found || document.getElementById(wanted) ? null : wanted);
+    for (const each of choices) each.ariaCurrent = each === chosen ? "true" : null;
+    for (const panel of panels) panel.hidden = panel.dataset.panel !== chosen.dataset.choice;
     return chosen;
   }
 
   const aside = panels[0].parentElement;
-  for (const node of nodes) {
-    for (const type of ["mouseenter", "focus"]) node.addEventListener(type, () => light(node.dataset.node));
-    for (const type of ["mouseleave", "blur"]) node.addEventListener(type, () => light(null));
-    node.addEventListener("click", (event) => {
+  for (const choice of choices) {
+    for (const type of ["mouseenter", "focus"]) choice.addEventListener(type, () => light(choice));
+    for (const type of ["mouseleave", "blur"]) choice.addEventListener(type, () => light(null));
+    choice.addEventListener("click", (event) => {
       event.preventDefault();
-      history.replaceState(null, "", `#${node.dataset.node}`);
+      history.replaceState(null, "", `#${choice.dataset.choice}`);
       showChosen();
       const byKeyboard = event.detail === 0;
       if (byKeyboard) aside.focus();

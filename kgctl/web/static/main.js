@@ -2,6 +2,8 @@ import { offerCompletions } from "./complete.js";
 import { enableCorrections } from "./corrections.js";
 import { exploreGraph } from "./graph.js";
 import { linkAbstract } from "./paper.js";
+import { startAfresh } from "./search.js";
+import { keepState } from "./state.js";
 
 async function load(placeholder) {
   try {
@@ -15,6 +17,8 @@ async function load(placeholder) {
   }
 }
 
+keepState();
+document.querySelectorAll("form.search #q").forEach(startAfresh);
 document.querySelectorAll("[data-complete]").forEach(offerCompletions);
 document.querySelectorAll("[data-load]").forEach(load);
 document.querySelectorAll("svg.graph").forEach(exploreGraph);

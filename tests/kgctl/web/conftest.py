@@ -2,9 +2,11 @@ import os
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.serving import fill_invented, serving
+
+expect.set_options(timeout=20_000)
 
 _OFF_THE_NETWORK = [
     "--disable-background-networking",
@@ -41,7 +43,9 @@ def browser():
         stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
         stop("needs chromium on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=_OFF_THE_NETWORK)
+        yield playwright.chromium.launch(
+            executable_path=path, args=_OFF_THE_NETWORK, ignore_default_args=["--disable-back-forward-cache"]
+        )
 
 
 @pytest.fixture

@@ -7,13 +7,12 @@ from playwright.sync_api import expect
 from tests.serving import ASTRAL, MARKUP
 from tests.support import kgctl
 
-expect.set_options(timeout=20_000)
-
 PAGES = [
     "/",
     "/?effect=BLEU",
     "/?effect=BLEU&group=true",
     "/?" + urlencode({"q": MARKUP, "venue": MARKUP}),
+    "/?q=back-translation+vs+label+smoothing+without+losing+BLEU",
     "/paper?id=markup",
     "/paper?" + urlencode({"id": MARKUP}),
     "/tasks",
@@ -32,12 +31,14 @@ def test_a_question_by_keyboard_gives_highlighted_claims_and_a_link_to_share(pag
     expect(page).to_have_url(site.url + "/?q=how+to+improve+BLEU+for+machine+translation")
     page.reload()
     hit = page.locator("li.claim", has_text="Tags for Rare Languages")
-    expect(hit.locator("mark")).to_have_text(
+    expect(hit.locator("mark:visible")).to_have_text(
         ["Tagged back-translation", "BLEU", "2.4 points", "a Transformer", "FLORES"]
     )
     expect(hit.locator("dd")).to_have_text(["by 2.4 points", "a Transformer", "FLORES"])
     expect(hit).to_contain_text("The authors claim that it improves BLEU.")
     expect(hit.locator(".also .worse")).to_contain_text("increases latency")
+    hit.locator(".also summary").click()
+    expect(hit.locator(".also blockquote:visible")).to_contain_text("However, tagged back-translation")
     expect(hit.get_by_role("link", name="Open the paper")).to_have_attribute(
         "href", "https://papers.example/tagged"
     )
@@ -76,7 +77,7 @@ def test_families_more_results_and_exports(page, site):
 def test_a_bad_filter_keeps_what_was_typed(page, site):
     page.goto(site.url + "/?q=improve+BLEU&year=soon")
     expect(page.get_by_role("alert")).to_contain_text("Can't read the year 'soon'")
-    expect(page.get_by_label("Year")).to_have_value("soon")
+    expect(page.get_by_label("Year", exact=True)).to_have_value("soon")
 
 
 def test_text_stays_text_and_pages_fit_a_phone(page, site):
@@ -99,6 +100,7 @@ def test_markup_is_shown_as_written_in_papers_and_completions(page, site):
     page.goto(site.url + "/paper?id=markup")
     expect(page.locator("h1")).to_have_text(f"={MARKUP}")
     page.goto(site.url + "/?effect=BLEU&year=2021")
+    page.get_by_text("Filters and constraints").click()
     page.get_by_role("combobox", name="Operation").fill("<img")
     expect(page.get_by_role("listbox").get_by_role("option").first).to_contain_text("<img src=x")
 
