@@ -72,7 +72,12 @@ def _is_for_the_api(request: Request) -> bool:
 
 
 def _reply(
-    request: Request, status: int, cause: str, fix: str | None = None, retry: str | None = None, **keys: object
+    request: Request,
+    status: int,
+    cause: str,
+    fix: str | None = None,
+    retry: str | None = None,
+    **keys: object,
 ) -> Response:
     """`retry` is an address for the page to offer, and `keys` go into the JSON."""
     cause = cause.encode(errors="replace").decode()  # it may quote a lone surrogate from a JSON body

@@ -68,7 +68,8 @@ def place_bubbles(operations: OperationMap) -> list[Bubble]:
         label = tuple(textwrap.wrap(cluster.name, 18, max_lines=2, placeholder="…"))
         x, y = 90 + cluster.x * (WIDTH - 180), 60 + cluster.y * (_HEIGHT - 140)
         tries = (
-            Bubble(cluster, round(x + dx), round(y + dy), radius, spacing, label, dots) for dx, dy in _spiral(12)
+            Bubble(cluster, round(x + dx), round(y + dy), radius, spacing, label, dots)
+            for dx, dy in _spiral(12)
         )
         placed.append(next(each for each in tries if _fits(each, placed)))
     return placed

@@ -66,7 +66,7 @@ def test_families_more_results_and_exports(page, site):
     expect(page.locator("li.claim")).to_have_count(4)
     page.get_by_role("link", name="Method families").click()
     expect(page.locator(".family summary").first).to_contain_text(
-        "back-translation 2 papers", ignore_case=True
+        "data augmentation 2 papers", ignore_case=True
     )
     with page.expect_download() as download:
         page.get_by_role("link", name="CSV").click()

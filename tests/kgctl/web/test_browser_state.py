@@ -78,17 +78,25 @@ def test_a_link_to_a_node_or_an_edge_outlasts_changes_to_the_graph(page, home):
         panel = page.locator("[data-panel]:visible")
         page.locator("[data-node]", has_text="Layer pruning").click()
         node = page.url
-        middle = page.locator(".edge", has_text="latency: worse").locator(".target").evaluate("""path => {
-            const point = path.getPointAtLength(path.getTotalLength() / 2).matrixTransform(path.getScreenCTM());
-            return [point.x, point.y];
+        middle = (
+            page.locator(".edge", has_text="latency: worse")
+            .locator(".target")
+            .evaluate("""path => {
+            const at = path.getPointAtLength(path.getTotalLength() / 2).matrixTransform(path.getScreenCTM());
+            return [at.x, at.y];
         }""")
+        )
         page.mouse.click(*middle)
-        expect(panel.locator("blockquote")).to_have_text(["However, tagged back-translation increases latency."])
+        expect(panel.locator("blockquote")).to_have_text(
+            ["However, tagged back-translation increases latency."]
+        )
         edge = page.url
 
         abstract = "Mixup improves accuracy."
         tasks = ["Machine Translation"]
-        fill_store(home, *(prediction(f"new-{n}", abstract, ("Mixup", "accuracy"), tasks=tasks) for n in range(5)))
+        fill_store(
+            home, *(prediction(f"new-{n}", abstract, ("Mixup", "accuracy"), tasks=tasks) for n in range(5))
+        )
         for url, heading in ((node, "Layer pruning"), (edge, "tagged back-translation")):
             page.goto(url)
             page.reload()
@@ -123,7 +131,12 @@ def test_saving_one_form_keeps_what_was_typed_in_another(page, own_site, editors
     expect(second.get_by_label("Outcome")).to_have_value("unknown")
     expect(page.locator(".editor[open]")).to_have_count(2)
     saved = own_site.get("/api/paper?id=tagged").json()["mechanisms"][0]
-    expected = {"outcome": "preserved", "methods": ["LoRA", "Pruning"], "baselines": [], "datasets": ["FLORES"]}
+    expected = {
+        "outcome": "preserved",
+        "methods": ["LoRA", "Pruning"],
+        "baselines": [],
+        "datasets": ["FLORES"],
+    }
     assert saved.items() >= expected.items()
     (correction,) = own_site.get("/api/corrections").json()
     assert "definition “translation between rare languages”" in correction["description"]
@@ -143,7 +156,9 @@ def test_a_refusal_points_to_what_stands_in_the_way(page, own_site, editors):
     own_site.patch(f"/api/mechanisms/{added['mechanism_id']}", json={"direction": "positive"})
     own_site.patch("/api/paper/tasks?id=tagged", json={"add": "NER"})
     page.goto(own_site.url + "/corrections")
-    expect(page.locator(".log li").first).to_contain_text("Tags for Rare Languages added the task Named Entity")
+    expect(page.locator(".log li").first).to_contain_text(
+        "Tags for Rare Languages added the task Named Entity"
+    )
     page.get_by_role("button", name="Undo: added “survey”").click()
     page.get_by_role("link", name="Show that correction").click()
     expect(page.locator(".log li:target")).to_contain_text("edited")

@@ -35,7 +35,8 @@ def large_site(tmp_path_factory):
         for number, each in enumerate(synthetic_predictions(500))
     ]
     papers += [
-        prediction(f"vague-{n}", "Our model improves BLEU.", ("Our model", "BLEU"), tasks=[MT]) for n in range(3)
+        prediction(f"vague-{n}", "Our model improves BLEU.", ("Our model", "BLEU"), tasks=[MT])
+        for n in range(3)
     ]
     papers.append(prediction("deep", "Mixup improves F1.", ("Mixup", "F1"), tasks=grandchild_only()[-1:]))
     vectors = np.random.default_rng(0).normal(size=(len(papers), 384)).astype(np.float32)

@@ -53,8 +53,16 @@ def read_as(page):
     ("search", "expected"),
     [
         (
-            {"q": "cut latency by at least 50% for MT without losing BLEU, without distillation, at EMNLP 2021"},
-            {"Effect: latency", "Task: Machine Translation", "No worse in: BLEU", "Venue: emnlp", "Year: 2021"},
+            {
+                "q": "cut latency by at least 50% for MT without losing BLEU, without LoRA, at EMNLP 2021"
+            },
+            {
+                "Effect: latency",
+                "Task: Machine Translation",
+                "No worse in: BLEU",
+                "Venue: emnlp",
+                "Year: 2021",
+            },
         ),
         (
             {"method": "pruning", "keep": ["BLEU", "F1"], "has_amount": "true", "min_confidence": 0.5},
@@ -80,7 +88,9 @@ def test_a_dropped_part_leaves_the_api_and_exports_too_but_yields_to_a_field(sit
 
 def test_a_gain_stands_beside_its_cost(trade_offs):
     page = read(trade_offs, effect="latency", keep="BLEU")
-    verdicts = dict(zip(texts(page, "//h3"), texts(page, "//*[contains(@class, 'verdicts')]/*[2]"), strict=True))
+    verdicts = dict(
+        zip(texts(page, "//h3"), texts(page, "//*[contains(@class, 'verdicts')]/*[2]"), strict=True)
+    )
     assert verdicts == {
         "Structured pruning": "BLEU: kept",
         "Quantization": "BLEU: not stated",
@@ -96,7 +106,9 @@ def test_harms_are_counted_beside_the_other_outcomes(trade_offs):
 
 def test_related_papers_are_set_apart_with_their_sentence(trade_offs):
     page = read(trade_offs, q="reduce latency for machine translation")
-    assert texts(page, "//*[@aria-labelledby='related']//blockquote") == ["We find that batching halves latency."]
+    assert texts(page, "//*[@aria-labelledby='related']//blockquote") == [
+        "We find that batching halves latency."
+    ]
 
 
 def test_preserved_shows_wherever_outcomes_do(trade_offs):

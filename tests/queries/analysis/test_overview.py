@@ -2,8 +2,9 @@ import pytest
 
 from kg.hierarchy import load_hierarchy
 from kg.records import Paper
-from kg.store.overview import Mention, YearShare
+from kg.store.overview import YearShare
 from kg.store.papers import save_papers
+from kgctl.jobs.ask import Searcher
 from kgctl.jobs.home import open_store
 from queries.analysis.neighbourhood import round_metric, round_task
 from queries.analysis.operation_map import map_operations
@@ -20,7 +21,8 @@ def improving(paper_id, operation, effect, task, **fields):
 
 
 @pytest.fixture
-def store(home):
+def graph(home):
+    """The store, with a search of it."""
     subtask = load_hierarchy().children(MT)[0]
     twice = "Mixup improves BLEU, dropout improves BLEU scores, and Mixup reduces latency."
     claims = [("Mixup", "BLEU"), ("dropout", "BLEU scores"), ("Mixup", "latency", "negative")]
@@ -34,44 +36,42 @@ def store(home):
     )
     with open_store(home) as opened:
         save_papers(opened, [Paper(id="unread", abstract="Not read yet.", year=2021)])
-        yield opened
+    with Searcher(home).searching() as held:
+        yield held
 
 
-def test_the_overview_counts_distinct_papers_and_leaves_out_unread_ones(store):
-    overview = read_overview(store)
+def test_the_overview_counts_distinct_papers_and_leaves_out_unread_ones(graph):
+    overview = read_overview(*graph)
     assert overview.years == (YearShare(2020, 1, 1), YearShare(2021, 3, 2), YearShare(None, 1, 1))
     assert [(each.name, each.papers, each.mechanisms) for each in overview.effects] == [
-        ("BLEU", 4, 5),
+        ("BLEU", 3, 4),  # no search finds the claim about "our model"
         ("latency", 1, 1),
     ]
     assert (overview.total.positive, overview.total.negative, overview.total.better) == (5, 1, 6)
 
 
-def test_a_tasks_graph_includes_subtasks_once_and_no_pronouns(store):
-    bleu, latency = round_task(store, "machine translation").branches
-    assert (bleu.tally.papers, bleu.tally.mechanisms, latency.tally.mechanisms) == (3, 4, 1)
+def test_a_tasks_graph_includes_subtasks_once_and_no_pronouns(graph):
+    bleu, latency = round_task(*graph, "machine translation").branches
+    assert (bleu.tally.papers, bleu.tally.mechanisms, latency.tally.mechanisms) == (2, 3, 1)
     assert [(leaf.name.lower(), leaf.papers) for leaf in bleu.operations] == [("mixup", 2), ("dropout", 1)]
 
 
-def test_a_metrics_graph_keeps_each_operation_with_its_own_task(store):
-    graph = round_metric(store, "bleu")
-    operations = {branch.tally.name: [leaf.name for leaf in branch.operations] for branch in graph.branches}
-    assert graph.name == "BLEU"
+def test_a_metrics_graph_keeps_each_operation_with_its_own_task(graph):
+    bleu = round_metric(*graph, "bleu")
+    operations = {branch.tally.name: [leaf.name for leaf in branch.operations] for branch in bleu.branches}
+    assert bleu.name == "BLEU"
     assert operations["Text Summarization"] == ["beam search"]
     assert "beam search" not in operations[MT]
 
 
-def test_the_map_groups_alike_operations_and_counts_papers():
-    found = map_operations(
-        [
-            Mention("knowledge distillation", "a"),
-            Mention("online knowledge distillation", "a"),
-            Mention("sequence-level knowledge distillation", "b"),
-            Mention("gazetteers", "c"),
-            Mention("our model", "d"),
-        ]
-    )
+def test_the_map_gathers_a_familys_kinds_and_counts_papers(home):
+    operations = ["LoRA", "adapters", "LoRA", "magnitude pruning", "a quibbler"]
+    fill_store(home, *(improving(f"p{n}", each, "BLEU", MT) for n, each in enumerate(operations)))
+    with Searcher(home).searching() as (_, search):
+        found = map_operations(search.table)
     assert found.sampled == 4
-    assert [each.papers for each in found.clusters] == [2, 1]
-    assert "Distillation" in found.clusters[0].name
+    assert [(each.name, each.papers, each.operations) for each in found.clusters] == [
+        ("Parameter-Efficient Tuning", 3, ("LoRA", "LoRA", "adapters")),
+        ("Pruning", 1, ("magnitude pruning",)),
+    ]
     assert {each.x for each in found.clusters} == {0, 1}
