@@ -2,11 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import zip_longest
 
 import numpy as np
 
-from kg.entities import is_broad_method, method_ancestors, method_family, methods_in
+from kg.entities import method_ancestors, method_family, methods_in
 from kg.text.phrases import is_pronoun_phrase
 from kg.text.terms import STOP_WORDS, stems
 from queries.index.embedding import Vectors
@@ -116,17 +115,3 @@ def group_operations(
     )
     rest = unlinked[len(clustered) :]
     return [*found, (OTHER_METHODS, rest)] if rest else found
-
-
-def find_families(
-    phrases: list[str], vectors: Vectors, subject: str, titles: Sequence[str] = ()
-) -> list[tuple[str, list[int]]]:
-    """As `group_operations`, for phrases without links: by the methods that they or their titles name."""
-    methods = [
-        sorted(
-            (*methods_in(phrase), *(name for name in methods_in(title) if not is_broad_method(name))),
-            key=is_broad_method,
-        )
-        for phrase, title in zip_longest(phrases, titles, fillvalue="")
-    ]
-    return group_operations(phrases, methods, subject, lambda rows: vectors[rows])

@@ -53,9 +53,7 @@ def read_as(page):
     ("search", "expected"),
     [
         (
-            {
-                "q": "cut latency by at least 50% for MT without losing BLEU, without LoRA, at EMNLP 2021"
-            },
+            {"q": "cut latency by at least 50% for MT without losing BLEU, without LoRA, at EMNLP 2021"},
             {
                 "Effect: latency",
                 "Task: Machine Translation",

@@ -1,7 +1,13 @@
 import numpy as np
 
-from queries.analysis.families import cluster, find_families, group_operations
+from kg.entities import methods_in
+from queries.analysis.families import cluster, group_operations
 from queries.index.embedding import embed
+
+
+def grouped(phrases, subject):
+    vectors = embed(phrases)
+    return group_operations(phrases, list(map(methods_in, phrases)), subject, lambda rows: vectors[rows])
 
 
 def test_clusters_stop_merging_below_the_floor():
@@ -25,7 +31,7 @@ def test_families_take_a_usual_name_or_their_shared_words():
         "Rhyme tables for verse",
         "ZED",
     ]
-    assert find_families(phrases, embed(phrases), "") == [
+    assert grouped(phrases, "") == [
         ("Knowledge Distillation", [0, 1]),
         ("rhyme tables", [2, 3]),
         ("ZED", [4]),
@@ -34,5 +40,5 @@ def test_families_take_a_usual_name_or_their_shared_words():
 
 def test_what_was_asked_about_names_no_family():
     phrases = ["contrastive distillation", "distillation with a curriculum"]
-    names = [name for name, _ in find_families(phrases, embed(phrases), "knowledge distillation")]
+    names = [name for name, _ in grouped(phrases, "knowledge distillation")]
     assert names == ["Contrastive Learning", "Curriculum Learning"]
