@@ -9,7 +9,20 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from kg.errors import KgctlError
-from kgctl.cli import ask, corrections, demo, events, explain, export, graph, ingest, serve, status, survey
+from kgctl.cli import (
+    ask,
+    corrections,
+    demo,
+    events,
+    explain,
+    export,
+    graph,
+    ingest,
+    mcp,
+    serve,
+    status,
+    survey,
+)
 from kgctl.cli.training import groups as training
 from kgctl.cli.training import models, task_model
 
@@ -30,6 +43,7 @@ for module in (
     explain,
     events,
     serve,
+    mcp,
     export,
     corrections,
     graph,
