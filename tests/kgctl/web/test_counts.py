@@ -68,8 +68,8 @@ def graph_links(site):
     found = set()
     for path in read(site, "/overview").xpath("//th/a/@href"):
         page = read(site, path)
-        for panel in page.xpath("//*[@data-panel][.//a[starts-with(., 'Open ')]]"):
-            link = panel.xpath(".//a[starts-with(., 'Open ')]")[0]
+        for panel in page.xpath("//*[@data-panel][.//a[@class='button primary']]"):
+            link = panel.xpath(".//a[@class='button primary']")[0]
             on_node = page.xpath("//*[@data-choice=$id]/text[@class='count']", id=panel.get("data-panel"))
             found |= {(link.get("href"), number(each.text)) for each in (link, *on_node)}
     return found
