@@ -9,7 +9,7 @@ from kg.records import Direction
 from kgctl.jobs.ask import Searcher
 from kgctl.web.rendering import link
 from kgctl.web.search import Search
-from queries.records import Answer, Slot
+from queries.records import Answer, Intent, Slot
 
 _LABELS = {
     "operation": "Operation",
@@ -65,6 +65,8 @@ def _values_in_force(answer: Answer) -> dict[str, Any]:
 def _worded(name: str, value: Any, answer: Answer | None) -> str:
     if name == "operation" and answer and len(answer.sides) > 1:
         return " or ".join(answer.sides)
+    if name == "outcome" and answer and answer.intent is Intent.HARMS and answer.query.operation:
+        return f"{value} first"  # the method's other results follow
     if name == "movement":
         return _MOVEMENTS.get(value, value)
     return "stated" if value is True else str(value)

@@ -152,3 +152,12 @@ def test_amounts_are_parsed_in_the_api_and_worded_on_the_pages(site):
         assert "<dd>by 2.4 points</dd>" in site.get(page).text
     assert "· by 2.4 points" in site.get("/?effect=latency").text
     assert "<dd>&lt;i&gt;3&lt;/i&gt;</dd>" in site.get("/paper?id=markup").text
+
+
+def test_control_characters_are_escaped_in_replies(home):
+    title = "Wiping\x1b[2J \x9b and \u202ereversing"
+    fill_store(home, prediction("odd", "Mixup improves F1.", ("Mixup", "F1"), title=title))
+    with serving(home) as client:
+        for path in ("/api/paper?id=odd", "/api/ask?effect=F1", "/api/graph?metric=%C2%9B"):
+            assert client.get(path).content.decode().isprintable()
+        assert client.get("/api/paper?id=odd").json()["title"] == title
