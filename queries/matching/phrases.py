@@ -6,6 +6,9 @@ from functools import reduce
 import numpy as np
 from numpy.typing import NDArray
 
+from kg.entities import method_aliases, method_named
+from kg.hierarchy import load_hierarchy
+from kg.text.spelling import plain_words
 from kg.text.terms import pairs, stems
 from queries.index.columns import Postings, Rows, Weights
 from queries.index.table import Table
@@ -53,6 +56,15 @@ _SCATTERED = 0.75  # the words are there, but not side by side
 def other_wordings(words: Sequence[str]) -> list[list[str]]:
     """The stems of each usual wording of a phrase, given as stems. Empty if it has no other."""
     return [stems(each) for each in _WORDINGS.get(tuple(words), ())]
+
+
+def spelt_out(abbreviation: str) -> str:
+    """An abbreviation with its long form, if that is known: "RAG (retrieval-augmented generation)"."""
+    method = method_named(abbreviation)
+    forms = [*_WORDINGS.get(tuple(stems(abbreviation)), ()), load_hierarchy().resolve(abbreviation)]
+    forms += [method, *method_aliases(method)] if method else []
+    long = next((each for each in forms if each and len(plain_words(each)) > 1), None)
+    return f"{abbreviation} ({long})" if long else abbreviation
 
 
 def wordings(phrase: str) -> list[list[str]]:

@@ -11,18 +11,19 @@ from kg.text.terms import pairs, stems
 from queries.index.columns import Mask, Rows, Weights
 from queries.index.embedding import embed_query
 from queries.index.table import Table
-from queries.matching.phrases import other_wordings
+from queries.matching.phrases import other_wordings, spelt_out
 from queries.matching.unknown import is_anchored
 from queries.question import Reading
 
 _K1, _B = 1.2, 0.5
-_PAIR, _OTHER_WORDING = 0.3, 0.5  # the weights of such terms, beside 1 for a word of the question
+_PAIR, _SECONDARY = 0.3, 0.5  # the weights of such terms, beside 1 for a word of the question
 _CANDIDATES = 1000  # from each of the two searches
 _WORDS_SHARE = 0.5
 _FEEDBACK_PAPERS, _FEEDBACK_WEIGHT = 5, 2.0
 _UNRELATED, _FAINT, _SAME_MEANING = 0.1, 0.2, 0.5  # cosines with the question
 # Shares of the best score: the first makes a paper on topic, and the second does so for the first ten.
 _NEAR_THE_BEST, _WORTH_A_PLACE, _PLACES = 0.7, 0.4, 10
+_ABBREVIATION = re.compile(r"\b[A-Za-z]*[A-Z][a-z]*[A-Z][A-Za-z]*\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,18 +39,34 @@ def search_text(reading: Reading) -> str:
     return reading.text or query.question or " ".join(filter(None, slots))
 
 
+def _as_typed(reading: Reading) -> str:
+    """The whole question, with typos mended and without the words that are ignored."""
+    query = reading.query
+    if not query.question or query.dropped:
+        return search_text(reading)
+    text = query.question
+    for typed, meant in (*reading.typos, *((word, "") for word in query.ignored if is_anchored(reading))):
+        text = meant.join(re.split(rf"(?<!\w){re.escape(typed)}(?!\w)", text))
+    return text
+
+
+def _weighted(words: list[str], weight: float) -> dict[str, float]:
+    return dict.fromkeys(pairs(words), weight * _PAIR) | dict.fromkeys(words, weight)
+
+
 def _term_weights(reading: Reading) -> dict[str, float]:
+    """The question's content words count in full. The rest of it, and other wordings, count for less."""
     query, words = reading.query, stems(search_text(reading))
+    weights = _weighted(stems(_as_typed(reading)), _SECONDARY)
+    for word in stems(" ".join([*query.constraints.without, str(query.filters.year or "")])):
+        weights.pop(word, None)
+    for excluded in filter(None, map(stems, query.constraints.without)):
+        weights |= dict.fromkeys([f"without {excluded[0]}", f"{excluded[-1]} free"], _SECONDARY)
     spans = (words[start : start + size] for size in (1, 2, 3) for start in range(len(words)))
     others = [wording for span in spans for wording in other_wordings(span)]
-    others += map(stems, (*reading.implied, *reading.tasks[:1]))
-    weights: dict[str, float] = {}
-    for wording in filter(None, others):
-        weights |= dict.fromkeys(wording, _OTHER_WORDING / len(wording) ** 0.5)
-        weights |= dict.fromkeys(pairs(wording), _OTHER_WORDING * _PAIR)
-    for excluded in filter(None, map(stems, query.constraints.without)):
-        weights |= dict.fromkeys([f"without {excluded[0]}", f"{excluded[-1]} free"], _OTHER_WORDING)
-    return weights | dict.fromkeys(pairs(words), _PAIR) | dict.fromkeys(words, 1.0)
+    for wording in filter(None, [*others, *map(stems, (*reading.implied, *reading.tasks[:1]))]):
+        weights |= _weighted(wording, _SECONDARY / len(wording) ** 0.5)
+    return weights | _weighted(words, 1)
 
 
 def _idf(papers: int, with_the_term: int) -> float:
@@ -84,13 +101,8 @@ def _scaled(scores: Weights, zero: float = 0) -> Weights:
 
 
 def _sentence(reading: Reading) -> str:
-    """What is embedded. The encoder does better on a question as it was typed than on its keywords."""
-    query = reading.query
-    if not query.question:
-        return search_text(reading)
-    text = query.question
-    for typed, meant in (*reading.typos, *((word, "") for word in query.ignored if is_anchored(reading))):
-        text = re.sub(rf"(?<!\w){re.escape(typed)}(?!\w)", meant.replace("\\", ""), text)
+    """What is embedded. The encoder does better on a sentence than on keywords, and knows few acronyms."""
+    text = _ABBREVIATION.sub(lambda found: spelt_out(found[0]), _as_typed(reading))
     return " ".join([text, *reading.implied])
 
 
@@ -120,5 +132,6 @@ def relevance(table: Table, reading: Reading, allowed: Mask) -> Relevance:
 
     is_near, first = scores >= _NEAR_THE_BEST, _best(scores, _PLACES)
     is_near[first] = scores[first] >= _WORTH_A_PLACE
-    found.near_the_best[papers] = is_near & (cosines >= np.where(words > 0, _FAINT, _SAME_MEANING))
+    has_support = (cosines >= np.where(words > 0, _FAINT, _SAME_MEANING)) | (words >= _WORTH_A_PLACE)
+    found.near_the_best[papers] = is_near & has_support
     return replace(found, closeness=float(cosines[best].max()))
