@@ -8,6 +8,7 @@ from enum import StrEnum
 from kg.records import Paper
 from kg.store.database import Store
 from kg.store.merging.records import Record
+from kg.store.namesakes import Namesakes
 from kg.store.papers import paper_from_row
 from kg.store.records import StoredRecord, same_record, stored_record, write_record
 from kg.store.settling import settle
@@ -42,26 +43,39 @@ class Intake:
 
     def __init__(self, store: Store) -> None:
         self._store = store
+        self._merged_again = 0
         with store.snapshot() as db:
             db.execute("CREATE TEMP TABLE intake_records (number INTEGER PRIMARY KEY)")
             db.execute("CREATE TEMP TABLE intake_papers (id TEXT PRIMARY KEY) WITHOUT ROWID")
+
+    def batch_size(self, usual: int) -> int:
+        """How many records the next batch should have.
+
+        Records that share an id or a DOI are all merged again by each batch that adds one. A batch at least
+        as large as that group keeps the total work linear.
+        """
+        return max(usual, self._merged_again)
 
     def _has_seen(self, number: int) -> bool:
         query = "SELECT 1 FROM intake_records WHERE number = ?"
         return self._store.db.execute(query, (number,)).fetchone() is not None
 
-    def _earlier_state(self, record: Record) -> StoredRecord | None:
-        if same := same_record(self._store, record):
-            return same
-        # Two records of one run are peers, whatever their ids: neither is the other's newer state.
-        query = "SELECT * FROM records WHERE handle = ? AND number NOT IN intake_records"
-        namesakes = map(stored_record, self._store.db.execute(query, (record.handle,)))
-        revised = [old for old in namesakes if record.revises(old.record)]
-        return min(revised, key=lambda old: old.record.origin != record.origin, default=None)
+    def _earlier_state(self, record: Record, namesakes: dict[str, Namesakes]) -> StoredRecord | None:
+        """Two records of one run are peers, whatever their ids: neither is the other's newer state."""
+        old = same_record(self._store, record)
+        if old is None and record.handle not in namesakes:
+            query = "SELECT * FROM records WHERE handle = ? AND number NOT IN intake_records"
+            rows = self._store.db.execute(query, (record.handle,))
+            namesakes[record.handle] = Namesakes(map(stored_record, rows))
+        old = old or namesakes[record.handle].revised_by(record)
+        if old and record.handle in namesakes:
+            namesakes[record.handle].discard(old)
+        return old
 
-    def _write(self, record: Record, keys: set[int], changed: dict[int, Record]) -> tuple[int, Fate]:
+    def _write(
+        self, record: Record, old: StoredRecord | None, keys: set[int], changed: dict[int, Record]
+    ) -> tuple[int, Fate]:
         """Adds the keys that it touches to `keys`, and what it writes to `changed`."""
-        old = self._earlier_state(record)
         if old is None:
             keys |= record.keys
             number = write_record(self._store, record)
@@ -82,15 +96,17 @@ class Intake:
         with self._store.transaction() as db:
             keys: set[int] = set()
             changed: dict[int, Record] = {}
+            namesakes: dict[str, Namesakes] = {}
             written = []
             for record in records:
-                number, fate = self._write(record, keys, changed)
+                number, fate = self._write(record, self._earlier_state(record, namesakes), keys, changed)
                 repeated = not db.execute(
                     "INSERT OR IGNORE INTO intake_records VALUES (?)", (number,)
                 ).rowcount
                 written.append((number, Fate.MERGED if repeated else fate))
             works = settle(self._store, keys, changed)
             work_of = {number: index for index, (work, _) in enumerate(works) for number in work.numbers}
+            self._merged_again = len(work_of) - len(changed)
             ids = [work.paper.id for work, _ in works if work.paper]
             # A work that gained or lost its paper is credited to the first of its records in this batch.
             news = {index for index, (work, existed) in enumerate(works) if existed != bool(work.paper)}

@@ -7,11 +7,9 @@ from typing import Any
 
 from kg.attribution import SEMANTIC_SCHOLAR
 from kg.records import Paper, text_hash
-from kg.store.merging.records import Record
+from kg.store.merging.records import MOST_CANDIDATES, Record
 
 _OPTIONAL_FIELDS = ("title", "year", "url", "authors", "venues", "published_in", "acl_id", "doi", "arxiv_id")
-# Many distinct works can share a title and an author ("Editorial"). Trying them all would be quadratic.
-_MOST_CANDIDATES = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +54,7 @@ def _group(records: Mapping[int, Record], best_first: list[int]) -> list[list[in
         holders: dict[str, list[int]] = defaultdict(list)
         for number in best_first:
             for key in keys(records[number]):
-                for earlier in holders[key][:_MOST_CANDIDATES]:
+                for earlier in holders[key][:MOST_CANDIDATES]:
                     ours, theirs = works[earlier], works[number]
                     if ours is theirs:
                         break

@@ -9,6 +9,9 @@ from functools import cached_property
 from kg.attribution import ANTHOLOGY, PDF, SEMANTIC_SCHOLAR
 from kg.records import Paper, text_hash
 
+# Many distinct works can share a key, such as the title "Editorial". Trying them all would be quadratic.
+MOST_CANDIDATES = 20
+
 # arXiv, SSRN, Research Square, Preprints.org, TechRxiv, and bioRxiv, which shares its prefix with journals.
 _PREPRINT_DOI = re.compile(r"10\.(?:48550/|2139/|21203/|20944/|36227/|1101/[0-9])")
 _ARXIV_DOI = re.compile(r"10\.48550/arxiv\.(.+)")
@@ -29,9 +32,8 @@ def _words(text: str) -> list[str]:
     return re.findall(r"(?:[^\W_]|\+)+", text.lower())
 
 
-def _have_little_in_common(ours: str, theirs: str) -> bool:
-    few, many = sorted(({word for word in _words(text) if len(word) > 3} for text in (ours, theirs)), key=len)
-    return 2 * len(few & many) < len(few)
+def _have_little_in_common(ours: set[str], theirs: set[str]) -> bool:
+    return 2 * len(ours & theirs) < min(len(ours), len(theirs))
 
 
 def _surname_and_initial(author: str) -> tuple[str, str]:
@@ -53,6 +55,14 @@ class Record:
     @cached_property
     def title(self) -> str:
         return "".join(_words(self.paper.title))
+
+    @cached_property
+    def _title_words(self) -> set[str]:
+        return set(_words(self.paper.title))
+
+    @cached_property
+    def _abstract_words(self) -> set[str]:
+        return {word for word in _words(self.paper.abstract) if len(word) > 3}
 
     @property
     def has_telling_title(self) -> bool:
@@ -173,6 +183,13 @@ class Record:
         keys = [*self.identifiers, *self.likenesses, f"id {_TELLING_APART.sub('', self.paper.id)}"]
         return {int.from_bytes(hashlib.sha256(key.encode()).digest()[:8], signed=True) for key in keys}
 
+    @cached_property
+    def revision_keys(self) -> list[str]:
+        """A record shares one of these with every record that it `revises`."""
+        text = [f"text {text_hash(self.paper.abstract)}"] if self.paper.abstract else []
+        service = [self.origin] if self.origin in _SERVICES else []
+        return [*text, f"title {self.title}", *self.identifiers, *service]
+
     def may_share_authors(self, other: "Record") -> bool:
         """Whether most of the shorter list of authors is in the longer. An unknown list fits any."""
         few, many = sorted((self, other), key=lambda record: (len(record.authors), record.authors))
@@ -186,14 +203,16 @@ class Record:
 
     def is_another_work_than(self, other: "Record") -> bool:
         """Whether two records are of different works even if they share a DOI, as a book's chapters do."""
-        ours, theirs = self.paper, other.paper
         if self.title == other.title or not (self.title and other.title):
             return False
-        if ours.abstract and theirs.abstract:
-            return _have_little_in_common(ours.abstract, theirs.abstract) and (
-                _have_little_in_common(ours.title, theirs.title) or not self.may_share_authors(other)
-            )
-        return _have_little_in_common(ours.title, theirs.title) and not self.may_share_authors(other)
+        if not (self.paper.abstract and other.paper.abstract):
+            ours, theirs = ({word for word in each._title_words if len(word) > 3} for each in (self, other))
+            return _have_little_in_common(ours, theirs) and not self.may_share_authors(other)
+        if not _have_little_in_common(self._abstract_words, other._abstract_words):
+            return False
+        short, long = sorted((self, other), key=lambda record: len(record.title))
+        lacks_subtitle = short.has_telling_title and short._title_words <= long._title_words
+        return not (lacks_subtitle and self.may_share_authors(other))
 
     def revises(self, old: "Record") -> bool:
         """Whether this is a newer state of a record with the same handle, and not another use of it."""

@@ -75,8 +75,9 @@ def _record(origin: str, entry: Paper | Skipped, collections: tuple[str, ...]) -
 class _Batches:
     """Entries in batches, up to the limit. A failing source ends them, and its error is kept for later."""
 
-    def __init__(self, entries: Iterable[Entry], limit: int | None) -> None:
+    def __init__(self, entries: Iterable[Entry], limit: int | None, intake: Intake) -> None:
         self._entries = entries
+        self._intake = intake
         self._limit = limit
         self.failure: KgctlError | None = None
 
@@ -90,7 +91,7 @@ class _Batches:
                 usable += isinstance(entry[1], Paper)
                 if usable == self._limit:
                     break
-                if len(batch) == RECORDS_PER_COMMIT:
+                if len(batch) >= self._intake.batch_size(RECORDS_PER_COMMIT):
                     yield batch
                     batch = []
         except KgctlError as failure:
@@ -116,7 +117,7 @@ def _take_records(
 ) -> KgctlError | None:
     """Returns the error that cut the source short, if one did."""
     collections = (options.collection.strip(),) if options.collection else ()
-    batches = _Batches(entries, options.limit)
+    batches = _Batches(entries, options.limit, intake)
     stage: AbstractContextManager[Advance] = (
         options.progress.stage("Reading", None, "records") if show_progress else nullcontext(lambda _: None)
     )

@@ -1,5 +1,6 @@
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import Mock, create_autospec
 
 import pytest
 from hypothesis import given, settings
@@ -7,10 +8,11 @@ from hypothesis import strategies as st
 
 from kg.records import Paper
 from kg.store import Store
-from kg.store.intake import Intake
+from kg.store.intake import Fate, Intake
 from kg.store.merging.papers import merge
 from kg.store.merging.records import Record
 from kg.store.papers import paper_from_row
+from kg.store.records import stored_record
 
 
 def record(key, origin="file", withdrawn=None, **fields):
@@ -38,6 +40,10 @@ ANOTHER_CHAPTER = {"title": "Writing Headlines", "abstract": "Distillation helps
     ("first", "second"),
     [
         (record("a", doi="10.1/X"), record("b", doi="10.1/x", **OTHERWISE)),
+        (
+            record("a", doi="10.1/x"),
+            record("b", doi="10.1/x", title="Pruning Small Models: A Study", abstract="Wholly rewritten."),
+        ),
         (record("a", arxiv_id="2101.00001v2"), record("b", doi="10.48550/arXiv.2101.00001", **OTHERWISE)),
         (anthology(), record("b", doi="10.18653/v1/p18-1001", **OTHERWISE)),
         (record("a"), record("b", title="PRUNING small-models.", authors=("B. Li", "Muller, A.", "Roe, C"))),
@@ -61,6 +67,10 @@ def test_records_of_one_paper_merge(first, second):
         (record("a", title=""), record("b", title="")),
         (record("a", doi="10.1/x"), record("b", doi="10.1/y")),
         (anthology(doi="10.1/x"), anthology("P18-1002", doi="10.1/x")),
+        (
+            record("a", doi="10.1/book", title="Small Models: Pruning"),
+            record("b", doi="10.1/book", title="Small Models: Teachers", abstract="Distillation helps."),
+        ),
         (record("1"), record("1", **OTHERWISE)),
         (record("a", doi="10.1/book"), record("b", doi="10.1/book", **ANOTHER_CHAPTER)),
         (record("a", doi="10.1/book"), record("b", doi="10.1/book", authors=("Roe, Cy",), **ANOTHER_CHAPTER)),
@@ -97,6 +107,26 @@ def test_many_namesakes_and_long_author_lists():
     assert len({paper.id for paper in papers(*namesakes)}) == 3000
     authors = tuple(f"Name{n}, A" for n in range(10_000))
     assert len(papers(record("a", authors=authors), record("b", authors=authors))) == 1
+
+
+def test_work_grows_linearly_with_the_records_that_share_an_id(tmp_path, monkeypatch):
+    def take(version):
+        waiting = [record("1", title=f"Study {n}", abstract=f"Text {n}, {version}.") for n in range(400)]
+        with Store(tmp_path, create=True) as store:
+            intake, fates = Intake(store), set()
+            while waiting:
+                size = intake.batch_size(10)
+                fates |= {receipt.fate for receipt in intake.add(waiting[:size])}
+                del waiting[:size]
+            return fates, store.db.execute("SELECT count(*) FROM papers").fetchone()[0]
+
+    loaded, compared = Mock(wraps=stored_record), create_autospec(Record.revises, side_effect=Record.revises)
+    monkeypatch.setattr("kg.store.records.stored_record", loaded)
+    monkeypatch.setattr(Record, "revises", compared)
+    assert take("first") == ({Fate.ADDED}, 400)
+    assert take("edited") == ({Fate.UPDATED}, 400)
+    assert loaded.call_count < 5 * 400
+    assert compared.call_count < 5 * 400
 
 
 def test_an_exported_copy_changes_nothing():
