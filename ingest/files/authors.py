@@ -15,6 +15,7 @@ _LONGEST_NAME = 200
 
 def last_first(name: str) -> str:
     name = _SCOPUS_ID.sub("", name.strip(" ,"))
+    name = re.sub(r",(?=\S)", ", ", name)  # RefWorks writes "Lee,Ann"
     if "," in name or " " not in name or len(name) > _LONGEST_NAME:
         return name
     if (turned := _INITIALS_LAST.fullmatch(name)) and turned[2] not in _SUFFIXES:

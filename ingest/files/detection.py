@@ -138,5 +138,5 @@ def read_content(content: io.BufferedReader, name: str) -> Entries:
     elif kind := next((kind for magic, kind in _OTHER_FILES.items() if start.startswith(magic)), None):
         raise InputError(f"{name} is {kind}, which kgctl can't read.", EXPORT_AGAIN)
     else:
-        text = Text(content, name)
+        text = Text(content, name, errors="replace")  # a stray byte must not cost the rest of a library
         yield from _read_markup(content, text) if _XML_START.match(text.head) else _read_text(text)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ingest.files.detection import is_library_file, read_content
 from ingest.files.records.papers import Remark, storable
-from ingest.files.records.shared_ids import SharedIds
+from kg.attribution import PDF
 from kg.errors import InputError
 from kg.files.reading import STDIN, open_bytes
 from kg.progress import SILENT, Progress
@@ -24,14 +24,28 @@ def _place(path: str | Path) -> Path | None:
     return place
 
 
+def _undecoded_word(paper: Paper) -> str | None:
+    if paper.source == PDF:  # its glyphs have no encoding to mend
+        return None
+    texts = (paper.title, paper.abstract, *paper.authors, paper.published_in or "")
+    words = (word for text in texts if "\ufffd" in text for word in text.split())
+    return next((word[:60] for word in words if "\ufffd" in word), None)
+
+
 def _read_file(path: Path | None, progress: Progress) -> Iterator[Paper | Skipped]:
-    shared_ids = SharedIds()
+    has_warned = False
     with open_bytes(path or STDIN) as (content, name):
         for entry in read_content(content, name):
             if isinstance(entry, Remark):
                 progress.warn(entry.message)
-            else:
-                yield shared_ids.relabel(entry)
+                continue
+            if not has_warned and isinstance(entry, Paper) and (word := _undecoded_word(entry)):
+                has_warned = True
+                progress.warn(
+                    f"{name} has letters that could not be decoded, the first in {word!r} of {entry.id}."
+                    " Each is stored as \ufffd. Mend them, save the file as UTF-8 and ingest it again."
+                )
+            yield entry
 
 
 def _read_folder(folder: Path, progress: Progress) -> Iterator[Paper | Skipped]:

@@ -73,7 +73,7 @@ def unpacked(stream: IO[bytes], name: str) -> io.BufferedReader:
 class Text:
     """A text file whose lines all end in a line feed."""
 
-    def __init__(self, content: io.BufferedReader, name: str) -> None:
+    def __init__(self, content: io.BufferedReader, name: str, errors: str = "strict") -> None:
         self.name = name
         head = content.peek()
         # Windows-1252 fits nearly any bytes, so it is allowed only where the whole file is in view.
@@ -86,7 +86,7 @@ class Text:
         self.encoding = encoding.upper()
         self.is_unicode = self.encoding.startswith("UTF") or head.isascii()
         self.head = io.TextIOWrapper(io.BytesIO(head), encoding, errors="replace").read(_HEAD_CHARACTERS)
-        self._stream = io.TextIOWrapper(content, encoding)
+        self._stream = io.TextIOWrapper(content, encoding, errors)
 
     def _undecodable(self, error: UnicodeDecodeError) -> InputError:
         near = error.object[max(0, error.start - 30) : error.end + 30].decode("ascii", "replace")

@@ -11,7 +11,7 @@ from ftfy.fixes import remove_terminal_escapes
 
 from ingest.text import plain_text, tex_to_text
 
-_ATTRIBUTES = r"""(?:\s+[\w:.-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+))*\s*"""
+_ATTRIBUTES = r"""(?:\s+[\w:.-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s"'<>]+))*\s*"""
 _TAG = re.compile(rf"<(/?)(?:([A-Za-z]\w*):)?([A-Za-z][\w-]*)({_ATTRIBUTES})(/?)>")
 _ESCAPED_TAG = re.compile(r"&(?:amp;)*lt;(/?[A-Za-z][^<>&]{0,200})&(?:amp;)*gt;")
 _NAMESPACES = frozenset({"jats", "mml", "m", "ce", "o", "w", "xhtml", "ns0", "ns1", "ns2", "ns3", "ns4"})
@@ -35,6 +35,7 @@ _ALTERNATIVES = re.compile(rf"<{_PREFIX}(alternatives)>{_TEXT_OF_ELEMENT}</{_PRE
 _TWO_PARTS = re.compile(rf"<{_PREFIX}(msup|mfrac)(?:\s[^<>]*)?>(<({_PREFIX}m\w+)[^<>]*>.*?</\3>)", re.DOTALL)
 _HEADING = re.compile(rf"<{_PREFIX}({_HEADINGS})(?:\s[^<>]*)?>{_TEXT_OF_ELEMENT}</{_PREFIX}\1>", re.DOTALL)
 _POWER_OF_TEN = re.compile(rf"(?<=10)<{_PREFIX}sup>(?=[-−–]?\d)")
+_UNFINISHED_ITEM = re.compile(rf"(?<=[\w%])(?=(?:\s?</[\w:-]+>){{0,3}}\s?</{_PREFIX}(?:li|list-item)>)")
 _COMMENT = re.compile(r"<!--[^<>]*-->|<!\[CDATA\[|\]\]>|<\?[^<>]*\?>")
 
 _BRACKETED_MATHS = re.compile(
@@ -77,6 +78,7 @@ def _without_tags(text: str) -> str:
     text = _MATH.sub(_mathml, _ALTERNATIVES.sub(_one_alternative, text))
     text = _TEX_ELEMENT.sub(lambda tex: _formula(html.unescape(tex[2])), text)
     text = _POWER_OF_TEN.sub("^", _HEADING.sub(_heading, text))
+    text = _UNFINISHED_ITEM.sub(".", text)  # or a list's items would run into one sentence
     closed = {tag[3].lower() for tag in _TAG.finditer(text) if tag[1]}
 
     def replacement(tag: re.Match[str]) -> str:

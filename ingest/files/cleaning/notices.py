@@ -15,6 +15,7 @@ _NOTICE = re.compile(
     r"|Copyright of .{1,200} is the property of"
     r"|[\[(](?:ABSTRACT FROM \w+|PUBLICATION ABSTRACT|Copyright &|Psyc(?:INFO|Info) Database Record)"
     r"|This article is protected by copyright|All rights reserved\b"
+    rf"|{_YEAR},? (?:[A-Z][\w.&,()]* ){{1,6}}All [Rr]ights [Rr]eserved"  # Embase and Ovid lose the sign
     r"|Published by (?:Elsevier|Oxford|Wiley|Springer)"
     r")"
 )

@@ -27,9 +27,11 @@ _ODD_KEY = re.compile(r"\A(\s*@\w+\s*\{)([^=\n{}]+,[^=\n{},]+?)(?=,\s*\w+\s*=)")
 _INHERITED = ("year", "date", "booktitle", "journal", "journaltitle")
 _LETTER_MACRO = re.compile(r"\\[cvukrHdb] [a-zA-Z]|\\[oOlLij](?![a-zA-Z])(?:\{\}| )?")
 _MENDELEY_ESCAPE = re.compile(r"\{\\([$_^])(?:\{\})?\}")
-# Escaped braces are text, and wait as private-use characters while the grouping ones are dropped.
-_OPEN, _CLOSE = "\uf8f0", "\uf8f1"
-_UNGROUP = str.maketrans({"{": None, "}": None, _OPEN: "{", _CLOSE: "}"})
+# Zotero escapes the TeX and HTML in an abstract, so they show only once the escapes are gone.
+_ESCAPED_MARKUP = re.compile(r"\\(?:textless|\$)|\uf8f2")
+# Escaped braces and backslashes are text, and wait as private-use characters while the TeX is converted.
+_OPEN, _CLOSE, _BACKSLASH = "\uf8f0", "\uf8f1", "\uf8f2"
+_UNGROUP = str.maketrans({"{": None, "}": None, _OPEN: "{", _CLOSE: "}", _BACKSLASH: "\\"})
 _TYPOGRAPHY = (("---", "—"), ("--", "–"), ("``", "“"), ("''", "”"), ("\\ ", " "), ("\\,", " "))
 
 # The parser also logs each broken entry, which would reach stderr without its file and line.
@@ -38,6 +40,7 @@ logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
 
 def _prose(tex: str) -> str:
     """Abstracts in .bib files are never typeset, so they mix TeX with a bare %, $ or ~."""
+    tex = re.sub(r"\{\\textbackslash\}|\\textbackslash\b(?:\{\}| )?", _BACKSLASH, tex)
     tex = _MENDELEY_ESCAPE.sub(r"\1", tex).replace("$\\backslash$", "\\")
     tex = tex.replace("\\backslash{\\%}", "\\%").replace("\\backslash", "\\")
     tex = re.sub(r"\\\{|\\textbraceleft\b", _OPEN, re.sub(r"\\\}|\\textbraceright\b", _CLOSE, tex))
@@ -45,7 +48,8 @@ def _prose(tex: str) -> str:
     text = clean_text(_LETTER_MACRO.sub(lambda letter: tex_to_text(letter[0]), tex))
     for typed, meant in _TYPOGRAPHY:
         text = text.replace(typed, meant)
-    return " ".join(text.translate(_UNGROUP).split())
+    text = " ".join(text.translate(_UNGROUP).split())
+    return clean_text(text) if _ESCAPED_MARKUP.search(tex) else text
 
 
 def _pieces(raw: str) -> Iterator[str]:

@@ -87,7 +87,7 @@ def _csl_fields(record: Json) -> Json:
     }
 
 
-def _from_inverted_index(index: Any) -> str:
+def from_inverted_index(index: Any) -> str:
     """OpenAlex gives each word of an abstract with the positions at which it stands."""
     words = index.items() if isinstance(index, dict) else ()
     placed = [(_number(at), word) for word, places in words for at in _listed(places)]
@@ -97,7 +97,7 @@ def _from_inverted_index(index: Any) -> str:
 def _openalex_fields(record: Json) -> Json:
     location = record.get("primary_location")
     return {
-        "abstract": _from_inverted_index(record.get("abstract_inverted_index")),
+        "abstract": from_inverted_index(record.get("abstract_inverted_index")),
         "authors": [
             _within(each, "author", "display_name") or _within(each, "raw_author_name")
             for each in _listed(record.get("authorships"))
@@ -130,6 +130,13 @@ def _openreview_fields(record: Json) -> Json:
     }
 
 
+def _zotero_fields(item: Json) -> Json:
+    authors = [each for each in _listed(item["creators"]) if _within(each, "creatorType") == "author"]
+    return named_fields(item, item.values()) | {
+        "authors": [each.get("name") or [each.get("lastName"), each.get("firstName")] for each in authors]
+    }
+
+
 def _is_csl(record: Json) -> bool:
     if "DOI" in record and isinstance(record.get("title"), list):  # Crossref, with few fields selected
         return True
@@ -146,6 +153,9 @@ def source_and_fields(record: Json) -> tuple[str, Json]:
         return "openalex", _openalex_fields(record)
     if isinstance(record.get("content"), dict) and "abstract" not in record:
         return "openreview", _openreview_fields(record)
+    item = record.get("data", record)  # Zotero's API wraps each item
+    if isinstance(item, dict) and "itemType" in item and "creators" in item:
+        return "zotero", _zotero_fields(item)
     if _is_csl(record):
         return "csl-json", _csl_fields(record)
     return "file", {}

@@ -1,13 +1,17 @@
 """Rows of cells as papers, whether they come from CSV, TSV or a workbook."""
 
+import ast
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 
+from ingest.files.formats.json_shapes import author_name, from_inverted_index
 from ingest.files.records.fields import locate_fields, named_fields
 from ingest.files.records.papers import Remark, broken, to_paper
 from kg.errors import InputError
 from kg.records import Paper, Skipped
 
 ROWS_ABOVE_HEADER = 50
+_LONGEST_LITERAL = 200_000
 
 _SOURCES = {"abstract note": "zotero", "eid": "scopus", "ut": "web-of-science", "ieee terms": "ieee"}
 
@@ -16,7 +20,7 @@ def header_strength(cells: Sequence[str]) -> int:
     """How many fields a row names, if the abstract is one of them. A lone "Summary" is a heading."""
     fields = {field for field, _ in locate_fields(tuple(cells))}
     is_heading = len(fields) == 1 and "abstract" not in "".join(cells).lower()
-    return len(fields) if "abstract" in fields and not is_heading else 0
+    return len(fields) if fields & {"abstract", "inverted_index"} and not is_heading else 0
 
 
 def no_abstract_column(name: str, cells: Sequence[str]) -> InputError:
@@ -25,6 +29,29 @@ def no_abstract_column(name: str, cells: Sequence[str]) -> InputError:
         f"{name} has no abstract column" + (f"; its columns are: {shown}." if shown else "."),
         "Export it with abstracts, or name that column 'abstract'.",
     )
+
+
+def _literal(cell: object) -> object:
+    """The list or dict that pandas or a JSON writer put in a cell, or else the cell."""
+    if not (isinstance(cell, str) and cell.startswith(("[", "{")) and len(cell) <= _LONGEST_LITERAL):
+        return cell
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about JSON's escapes
+            value: object = ast.literal_eval(cell)
+    except (SyntaxError, ValueError, TypeError, MemoryError, RecursionError):
+        return cell
+    return value
+
+
+def _fields(columns: Sequence[str], cells: Sequence[str]) -> dict[str, object]:
+    fields = named_fields(columns, cells)
+    if isinstance(authors := _literal(fields.get("authors")), list):
+        fields["authors"] = [author_name(author) for author in authors]
+    if isinstance(venues := _literal(fields.get("venues")), list):
+        fields["venues"] = venues
+    if "abstract" not in fields:
+        fields["abstract"] = from_inverted_index(_literal(fields.get("inverted_index")))
+    return fields
 
 
 def read_rows(
@@ -48,9 +75,9 @@ def read_rows(
         surplus = len(cells) - len(names)
         if source == "scopus" and surplus > 0 and any(cells[len(names) :]):
             # It adds funding columns after the abstract as needed, so joined exports differ in width.
-            after = dict(locate_fields(names))["abstract"] + 1
+            after = dict(locate_fields(names)).get("abstract", 0) + 1
             cells = cells[:after] + cells[after + surplus :]
         if any(cells[len(names) :]):
             yield broken(where, f"the row has {len(cells)} cells, and the header {len(names)}")
         elif any(cells) and cells != names:
-            yield to_paper(named_fields(columns, cells), where, source)
+            yield to_paper(_fields(columns, cells), where, source)

@@ -81,6 +81,7 @@ MEDLINE = Dialect(
         "authors": "FAU AU CN",
         "published_in": "JT TA BTI",
         "doi": "LID AID",
+        "retracted": "RIN",
         "kind": "PT",
     },
 )
@@ -149,6 +150,8 @@ def _paper(tagged: list[tuple[str, str]], dialect: Dialect, where: str) -> Paper
                 # Some exports list everyone under both tags.
                 is_mixed = len({tag for tag, _ in found}) > 1
                 fields[field] = _names(list(dict.fromkeys(values)) if is_mixed else values, dialect)
+            elif field == "retracted":  # the value cites the notice
+                fields[field] = True
             elif field in ("abstract", "title", "published_in", "kind"):
                 fields[field] = "\n".join(dict.fromkeys(values))
             else:

@@ -61,6 +61,7 @@ def _pubmed_fields(record: etree._Element) -> dict[str, object]:
             record, "*/ArticleIdList/ArticleId[@IdType='doi']", f"{article}/ELocationID[@EIdType='doi']"
         ),
         "kind": " ".join(_all(record, ".//PublicationType")),
+        "retracted": record.find(".//CommentsCorrections[@RefType='RetractionIn']") is not None,
     }
 
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 # Best first, in lower case without spaces or punctuation. Two-letter names are Web of Science's.
 _NAMES = {
     "abstract": "abstract abstractnote abstracttext abstracts paperabstract ab summary",
+    "inverted_index": "abstractinvertedindex",
     "title": "title articletitle documenttitle papertitle itemtitle primarytitle titleprimary ti displayname",
     "id": "id paperid recordid key eid ut utuniquewosid pmid",
     "citation_key": "citationkey citekey bibtexkey bibkey",
@@ -17,7 +18,7 @@ _NAMES = {
     " authorshipsauthordisplayname authorshipsrawauthorname authordisplaynames",
     "venues": "venues venue",
     "published_in": "publishedin booktitle journal journaltitle containertitle"
-    " publicationtitle sourcetitle so"
+    " publicationtitle proceedingstitle sourcetitle so"
     " periodicalfull titlesecondary secondarytitle periodicalabbrev primarylocationsourcedisplayname"
     " primarylocationdisplayname hostvenuedisplayname journalbook journalname publicationname",
     "doi": "doi di itemdoi doilink",

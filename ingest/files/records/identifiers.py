@@ -5,6 +5,7 @@ from urllib.parse import unquote
 
 _DOI = re.compile(r"10\.[0-9]{4,9}/\S+")
 _DOI_LINK = re.compile(r"doi\.org/(10\.[^\s?#]+)", re.IGNORECASE)
+_DOI_NOTE = re.compile(r"^DOI: (10\.\S+)", re.MULTILINE)  # where Zotero keeps a chapter's DOI
 _ARXIV = r"([0-9]{2}(?:0[1-9]|1[0-2])\.[0-9]{4,5}|[a-z-]{2,10}(?:\.[A-Z]{2})?/[0-9]{7})(?:v[0-9]+)?(?![0-9])"
 _ARXIV_ALONE = re.compile(rf"(?i:arxiv:)?\s*{_ARXIV}(?: \[.*)?")
 _ARXIV_MENTION = re.compile(rf"(?i:arxiv\.org/(?:abs|pdf)/|arxiv[:.] ?|^abs/){_ARXIV}", re.MULTILINE)
@@ -25,9 +26,11 @@ def is_doi(text: str) -> bool:
     return bool(re.match(rf"(?i:doi:? ?)?(?:\S*doi\.org/|https?://\S+/)?{_DOI.pattern}", text))
 
 
-def find_doi(given: str, url: str) -> str | None:
+def find_doi(given: str, url: str, notes: str) -> str | None:
     if link := _DOI_LINK.search(given) or (not given and _DOI_LINK.search(url)):
         given = unquote(link[1])
+    elif not given and (note := _DOI_NOTE.search(notes)):
+        given = note[1]
     found = _DOI.search(given)
     return found[0].lower().rstrip(".,;") if found else None
 

@@ -109,10 +109,11 @@ def to_paper(
         title = clean(rejoin_words(title))
         if source == PUBMED:  # it ends every title with a full stop
             title = re.sub(r"(?<!\.\w)(?<!\.)\.$", "", title)
+            title = re.sub(r"^\[([^\[\]]+)\]$", r"\1", title)  # and brackets those that it translated
         abstract = english_part(without_notices(clean(rejoin_words(abstract))))
     url, venue = text("url"), text("venues")
     published_in = text("published_in") or (venue if len(venue) > LONGEST_VENUE else "")
-    doi = find_doi(text("doi"), url)
+    doi = find_doi(text("doi"), url, text("notes"))
     links = f"{url}\n{doi or ''}"
     acl_id = find_acl_id(text("acl_id"), links)
     arxiv_id = find_arxiv_id(text("arxiv_id"), f"{links}\n{published_in}", text("notes"))

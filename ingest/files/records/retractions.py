@@ -5,6 +5,7 @@ import re
 _TITLE = re.compile(
     r"\W{0,2}(?:(?:editorial |partial )?retract(?:ed|ion)|withdrawn|withdrawal notice|removed)"
     r"(?: (?:article|paper|chapter|manuscript|note|notice|statement))?\s*(?:[:\])—–]|- |\.?$)"
+    r"|(?:retracted|withdrawn) on [\w ,./-]{4,20}\d:"
     r"|(?:notice|statement) of (?:retraction|withdrawal)\b"
     r"|retraction(?: (?:note|notice|statement))? (?:to|for|of|on):? ?[:\"“‘']"
     r"|retraction (?:note|notice|statement) (?:to|for)\b"

@@ -24,7 +24,10 @@ def paper(abstract=SECOND, **fields):
             "<jats:italic toggle='yes'>b</jats:italic>.</jats:p></jats:sec>",
             "Aim: A b.",
         ),
-        ('<div class="x"><h3>Aims:</h3><ol><li>A</li><li><a href="u?a=1">b</a></li></ol></div>', "Aims: A b"),
+        (
+            '<div class="x"><h3>Aims:</h3><ol><li>A</li><li><a href="u?a>1">b;</a></li></ol></div>',
+            "Aims: A. b;",
+        ),
         ("&lt;p&gt;A &lt;i&gt;b&lt;/i&gt; &lt; c&lt;/p&gt;", "A b < c"),
         ("<math>\n <msup>\n <mi>n</mi>\n <mn>2</mn></msup></math> of 10<sup>-3</sup>", "n^2 of 10^-3"),
         ("<math><semantics><mi>k</mi><annotation encoding='tex'>k</annotation></semantics></math>", "k"),
@@ -88,6 +91,7 @@ def test_broken_words_are_rejoined_and_compounds_kept(broken, whole):
     [
         "{} © 2021 Elsevier B.V. All rights reserved.",
         "{} (C) 2020 The Authors. Published by Example Press.",
+        "{} 2021 Elsevier B.V. All rights reserved.",
         "{} Copyright © 2019 by a Society.",
         "{} [ABSTRACT FROM AUTHOR] Copyright of A Journal is the property of Example Press.",
         "{} (PsycInfo Database Record (c) 2020 APA, all rights reserved)",
@@ -131,6 +135,7 @@ def test_a_search_snippet_is_no_abstract(snippet):
         {"title": "Retraction Note to: Pruning"},
         {"title": "Retraction notice to “Pruning”"},
         {"title": "Notice of Retraction Pruning"},
+        {"title": "Retracted on March 3, 2022: Pruning"},
         {"title": "[Retracted] Pruning"},
         {"title": "RETRACTED ARTICLE: Pruning"},
         {"title": "Pruning (Retracted article. See vol. 5, pg. 1, 2020)"},

@@ -72,9 +72,69 @@ def test_a_table_with_no_title_column_says_so_and_loads(tmp_path):
     assert "Titel" in warnings[0]
 
 
-def test_an_id_that_very_many_records_share_gives_way_to_a_hash(read):
-    ids = [each.id for each in read(lines({"id": "batch", "abstract": f"{n} {SECOND}"} for n in range(150)))]
-    assert (ids[:100], len(set(ids))) == (["batch"] * 100, 51)
+def test_a_stray_byte_costs_one_letter_and_is_reported(tmp_path):
+    progress, warnings = Progress(), []
+    progress.warn = warnings.append
+    rows = table([["id", "title", "abstract"], ["a", "“Café”", FIRST], ["b", "Ren@e", SECOND]])
+    (tmp_path / "a.csv").write_bytes(rows.encode().replace(b"@", b"\xe9"))
+    assert [each.title for each in read_files([tmp_path], progress)] == ["“Café”", "Ren\ufffde"]
+    assert ["'Ren\ufffde' of b" in warning for warning in warnings] == [True]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "['Ann Lee', 'Bo Chen']",
+        '["Lee, Ann", "Chen, Bo"]',
+        "[{'name': 'Ann Lee'}, {'name': 'Bo Chen'}]",
+        "Lee,Ann;Chen,Bo",
+    ],
+)
+def test_authors_in_a_cell(read, cell):
+    [paper] = read(table([["title", "authors", "abstract"], ["A", cell, FIRST]]))
+    assert paper.authors == ("Lee, Ann", "Chen, Bo")
+
+
+@pytest.mark.parametrize("write", [json.dumps, repr])
+def test_an_inverted_index_in_a_cell(read, write):
+    index = {"the": [1, 4], "Pruning": [0], "model": [2], "cuts": [3], "latency.": [5]}
+    first, second = read(table([["title", "abstract_inverted_index"], ["A", write(index)], ["B", "{cut"]]))
+    assert (first.abstract, second.reason) == ("Pruning the model cuts the latency.", "no abstract")
+
+
+def test_an_item_of_zoteros_api_with_its_doi_in_extra(read):
+    creators = [
+        {"creatorType": role, "firstName": "Ann", "lastName": last}
+        for role, last in (("author", "Lee"), ("editor", "Roe"))
+    ]
+    item = {"itemType": "bookSection", "abstractNote": FIRST, "creators": creators, "extra": "DOI: 10.1000/a"}
+    [paper] = read(json.dumps([{"key": "AB12", "data": item}]))
+    assert (paper.id, paper.abstract, paper.authors, paper.doi) == ("AB12", FIRST, ("Lee, Ann",), "10.1000/a")
+
+
+@pytest.mark.parametrize(
+    ("escaped", "plain"),
+    [
+        (r"{\textbackslash}textbf\{fast\} at \$4.2{\textbackslash}times\$", "fast at 4.2×"),
+        (r"{\textless}p{\textgreater}by \$4.2\${\textless}/p{\textgreater}", "by 4.2"),
+        (r"for \$5 or \$6, p {\textless} 0.05", "for $5 or $6, p < 0.05"),
+    ],
+)
+def test_markup_that_zotero_escaped(read, escaped, plain):
+    assert read(f"@misc{{a, abstract={{{SECOND} {escaped}}}}}")[0].abstract == f"{SECOND} {plain}"
+
+
+def test_pubmeds_translated_titles_and_links_to_retractions(read):
+    medline = f"PMID- 1\nTI  - [Pruning].\nAB  - {FIRST}\n"
+    assert read(medline)[0].title == "Pruning"
+    xml = (
+        "<PubmedArticle><MedlineCitation><CommentsCorrectionsList>"
+        "<CommentsCorrections RefType='RetractionIn'/></CommentsCorrectionsList>"
+        "</MedlineCitation></PubmedArticle>"
+    )
+    assert [each.reason for each in read(f"{medline}RIN - A Journal. 2022\n") + read(xml)] == [
+        "retracted"
+    ] * 2
 
 
 def test_the_suffix_decides_before_the_content(read):

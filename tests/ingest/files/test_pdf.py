@@ -69,12 +69,48 @@ def test_title_abstract_and_authors_are_found(read, layout):
             ),
             (2020, "10.1000/a.1", None),
         ),
+        (text(30, 500, 20, "arXiv:2106.01234v3 [cs.CL] 3 Jan 2023", turned=True), (2021, None, "2106.01234")),
+        (
+            text(
+                72, 700, 8, ["ACM Reference Format:", "Ann Lee. 2019. A. https://doi.org/10.1145/", "12.34"]
+            ),
+            (2019, "10.1145/12.34", None),
+        ),
     ],
-    ids=["none", "arxiv", "footer"],
+    ids=["none", "arxiv", "footer", "a later version", "acm"],
 )
 def test_year_and_ids_come_from_the_imprint_alone(read, imprint, found):
     [paper] = read(pdf(TWO_COLUMNS + imprint))
     assert (paper.year, paper.doi, paper.arxiv_id) == found
+
+
+def test_a_title_in_sentence_case_below_a_logo_with_no_heading(read):
+    title = "Gated pruning shrinks the speech parsers on phones"
+    page = text(72, 50, 26, "small reports", bold=True) + text(72, 100, 20, title, bold=True)
+    page += text(72, 135, 9, "Ann Lee & Bo Chen", bold=True) + text(72, 155, 9, BROKEN, bold=True)
+    [paper] = read(pdf(page + text(72, 220, 9, BODY)))
+    assert (paper.title, paper.abstract) == (title, ABSTRACT)
+
+
+RESULT = "The parsers that were pruned in this way are also much easier to train."
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        text(72, 222, 10, [f"Background: {BROKEN[0]}", *BROKEN[1:]])
+        + text(72, 290, 10, f"Results: {RESULT}"),
+        text(72, 222, 11, "Background", bold=True)
+        + text(72, 238, 10, BROKEN)
+        + text(72, 316, 11, "Results", bold=True)
+        + text(72, 332, 10, RESULT),
+    ],
+    ids=["run in", "on their own lines"],
+)
+def test_a_structured_abstract_is_read_to_its_end(read, parts):
+    body = text(72, 360, 11, "Background", bold=True) + text(72, 376, 10, BODY)
+    [paper] = read(pdf(MASTHEAD + text(72, 200, 12, "Abstract", bold=True) + parts + body))
+    assert paper.abstract == f"Background: {ABSTRACT} Results: {RESULT}"
 
 
 LOCK = f"/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'11' * 32}>/U<{'22' * 32}>>>"

@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from statistics import median
 
-from ingest.files.formats.pdf.lines import Line
+from ingest.files.formats.pdf.lines import Line, text_of
 from ingest.files.formats.pdf.masthead import find_authors
 
 _HEADING = re.compile(
@@ -24,6 +25,11 @@ _AFTER_ABSTRACT = re.compile(
     r"|(?:\d{4} )?(?:mathematics|ams) subject class|doi:|©|copyright (?:©|\d)|received:? \d|citation:)"
     r"|c? ?[©⃝]"
 )
+_PART_LABEL = re.compile(
+    r"(?=[A-Z])(?i:(background|context|importance|motivation|objective|purpose|aim|design|materials?|method"
+    r"|methodology|result|finding|discussion|conclusion|interpretation|significance)s?"
+    r"(?:(?: and |/| & )[a-z ]{4,20})?) ?(?:[:.—]|$)"
+)
 _SENTENCE_END = re.compile(r"[.!?][\"”’)\]]*$|https?://\S+$")
 _FEWEST_WORDS = 12
 _FEWEST_WORDS_WITHOUT_HEADING = 25
@@ -34,6 +40,16 @@ _LINES_TO_LOOK_AT = 80
 class FoundAbstract:
     lines: list[Line]
     top: Line  # its heading, or else its first line
+
+    @property
+    def text(self) -> str:
+        """A part's label on a line of its own gets a colon."""
+        return text_of(
+            replace(line, text=f"{line.text}:")
+            if line.text[-1].isalpha() and _PART_LABEL.fullmatch(line.text) and line.is_bold
+            else line
+            for line in self.lines
+        )
 
 
 def _words(lines: Sequence[Line]) -> list[str]:
@@ -63,15 +79,30 @@ def _row_below(above: Line, page: Sequence[Line]) -> Line | None:
     return replace(longest, text=" ".join(line.text for line in row), left=row[0].left, right=row[-1].right)
 
 
+def _opens_next_part(block: list[Line], line: Line) -> bool:
+    """In a structured abstract. A label that comes a second time is a heading of the body."""
+    label = _PART_LABEL.match(line.plain)
+    if not (label and _PART_LABEL.match(block[0].plain)):
+        return False
+    earlier = {found[1].lower() for each in block if (found := _PART_LABEL.match(each.plain))}
+    is_aligned = abs(line.left - block[0].left) < line.size
+    return is_aligned and "conclusion" not in earlier and label[1].lower() not in earlier
+
+
 def _continues(block: list[Line], column: Line, line: Line) -> bool:
     last = block[-1]
     gap = line.baseline - last.baseline
     leading = block[1].baseline - block[0].baseline if len(block) > 1 else max(gap, line.size)
+    if gap < 4 * line.size and _opens_next_part(block, line):
+        return True
     if _ends_abstract(line) or gap > max(3 * line.size, 1.3 * leading):
         return False
     if not _is_finished(block):  # a line that is mostly an address or a formula may be in another size
         return line.has_size_of(column) or gap < 1.2 * leading
-    if len(block) > 1 and max(column.left - line.left, line.right - column.right) > 1.2 * line.size:
+    # The right margin may be ragged by a word's width.
+    if len(block) > 1 and (
+        column.left - line.left > 1.2 * line.size or line.right - column.right > 6 * line.size
+    ):
         return False
     if column.is_bold and last.is_bold and not line.is_bold and len(block) > 2:
         return False
@@ -88,7 +119,11 @@ def _block_from(first: Line, page: Sequence[Line]) -> list[Line]:
         block, column, line
     ):
         block.append(line)
-        style = line if len(block) == 2 and len(first.text) < 20 else column
+        style = (
+            line
+            if len(block) == 2 and (len(first.text) < 20 or _PART_LABEL.fullmatch(first.text))
+            else column
+        )
         column = replace(style, left=min(column.left, line.left), right=max(column.right, line.right))
     return block
 
@@ -175,6 +210,8 @@ def without_heading(page: Sequence[Line], next_page: Sequence[Line]) -> FoundAbs
         if len(_words(block)) < _FEWEST_WORDS_WITHOUT_HEADING or not (
             _is_prose(block) and _is_finished(block)
         ):
+            continue
+        if first.size > 1.1 * median(line.size for line in block):  # a title in sentence case
             continue
         if not any(line.size > first.size or line.is_bold > first.is_bold for line in above):
             continue

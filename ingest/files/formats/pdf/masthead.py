@@ -10,7 +10,8 @@ _BANNER = re.compile(
     r"|research|report|letter)s?$|open(?: access)?$"
     r"|arxiv:|https?:|www\.|contents lists|sciencedirect|available online"
     r"|published (?:as|in)|under review|preprint\b"
-    r"|(?:the |international )?journal of |proceedings of |ieee (?:trans|access)|plos |procedia ",
+    r"|(?:the |international )?journal of |proceedings of |ieee (?:trans|access)|plos |procedia "
+    r"|nature \w+$|(?-i:[a-z]+(?: [a-z]+){0,2})$",  # a journal's logo
     re.IGNORECASE,
 )
 _BELOW_JOURNAL_NAME = re.compile(r"journal homepage|www\.elsevier", re.IGNORECASE)
@@ -24,36 +25,16 @@ _NOT_A_NAME = re.compile(
     r"|january|february|october|[a-z]+ember\b|article|keyword|team\b|division)",
     re.IGNORECASE,
 )
-_PARTICLES = frozenset(
-    {
-        "van",
-        "von",
-        "de",
-        "der",
-        "den",
-        "del",
-        "della",
-        "di",
-        "da",
-        "dos",
-        "du",
-        "la",
-        "le",
-        "al",
-        "el",
-        "bin",
-        "ten",
-        "ter",
-    }
-)
+_PARTICLE = re.compile("v[ao]n|de[lnr]?|della|d[aiu]|dos|l[ae]|[ae]l|bin|te[nr]")
 _BETWEEN_NAMES = re.compile(r"[,;·•&|*∗⋆†‡§¶\d()]|\b(?:and|AND)\b")
 _YEAR = r"(?<!\d{3}[–-])\b((?:19[5-9]|20\d)\d)\b(?![–-]\d{3})"
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
 # Best first: a paper may be received in one year and published in the next.
 _YEAR_CUES = tuple(
-    re.compile(cue, re.IGNORECASE)
+    re.compile(cue, re.IGNORECASE | re.MULTILINE)
     for cue in (
         rf"(?:©|⃝|copyright)\s*c?\s*(?:the authors?(?:\(s\))?,? )?{_YEAR}",
+        rf"ACM Reference Format:(?s:.){{0,500}}?\.\s{_YEAR}\.",
         rf"(?:proceedings|conference|workshop|published|vol\.|volume|journal"
         rf"|transactions)\b[^\n]{{0,120}}?{_YEAR}",
         rf"\({_YEAR}\),? \d",
@@ -61,6 +42,7 @@ _YEAR_CUES = tuple(
     )
 )
 _DOI = re.compile(r"(?:doi(?:\.org/|:?\s*)|Digital Object Identifier\s*)(10\.\d{4,9}/\S+)", re.IGNORECASE)
+_BREAK_IN_DOI = re.compile(r"(doi\.org/(?:10\.(?:\d+/)?)?)\n(?=\d)")
 _DUMMY_DOI = re.compile(r"nnnn|xxxx|10\.1145/1122445\.1122456|\.DOI$", re.IGNORECASE)  # left in templates
 _ARXIV_STAMP = re.compile(r"arXiv: ?(\S+?)v\d+ ?(?:\[[\w.-]+\])? ?\d+ ?[A-Za-z]{3} ?(\d{4})")
 _FOOTER_HEIGHT = 15  # points
@@ -108,7 +90,8 @@ def _is_name(text: str) -> bool:
         2 <= len(words) <= 5
         and words[-1][0].isupper()
         and all(
-            (word[0].isupper() or word in _PARTICLES) and re.fullmatch(r"[\w.'’-]+", word) for word in words
+            (word[0].isupper() or _PARTICLE.fullmatch(word)) and re.fullmatch(r"[\w.'’-]+", word)
+            for word in words
         )
         and not _NOT_A_NAME.search(text)
     )
@@ -154,13 +137,16 @@ def find_imprint(page: Sequence[Line], top: Line, margin: str) -> dict[str, obje
         if line.baseline < top.baseline or line in small or re.match("DOI|doi", line.text)
     ]
     text = "\n".join(line.plain for line in lines if not line.text.startswith("\ue000"))
+    text = _BREAK_IN_DOI.sub(r"\1", text)
     stamp = _ARXIV_STAMP.search(f"{margin}\n{text}")
-    years = (found[1] for cue in _YEAR_CUES for line in text.split("\n") if (found := cue.search(line)))
+    years = (found[1] for cue in _YEAR_CUES if (found := cue.search(text)))
     dois = (
         doi for doi in _DOI.findall(f"{text}\n{margin}") if not _DUMMY_DOI.search(doi) and "zenodo" not in doi
     )
+    # The stamp's date is that of a version. The id starts with the year of the first.
+    submitted = stamp and (f"20{stamp[1][:2]}" if stamp[1][0].isdigit() else stamp[2])
     return {
-        "year": next(years, stamp and stamp[2]),
+        "year": next(years, submitted),
         "doi": next(dois, None),
         "arxiv_id": stamp and stamp[1],
     }

@@ -61,7 +61,7 @@ def _paper(document: Any, name: str) -> Paper | Skipped:
     title, context = find_title(above, document["title"]), text_of(pages[at])
     fields = {
         "title": without_footnote_marks(rejoin_words(text_of(title), context)),
-        "abstract": rejoin_words(text_of(abstract.lines), context),
+        "abstract": rejoin_words(abstract.text, context),
         "authors": find_authors([line for line in above if title and line.baseline > title[-1].baseline]),
     }
     margins = "\n".join(page["margin"] for page in document["pages"][: at + 1])
