@@ -4,6 +4,7 @@ from kg.entities.datasets import dataset_named, datasets_in
 from kg.entities.methods import (
     MethodKind,
     is_broad_method,
+    is_efficiency_method,
     is_the_method,
     method_aliases,
     method_ancestors,
@@ -21,6 +22,7 @@ __all__ = [
     "dataset_named",
     "datasets_in",
     "is_broad_method",
+    "is_efficiency_method",
     "is_the_method",
     "method_aliases",
     "method_ancestors",

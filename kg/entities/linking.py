@@ -10,10 +10,12 @@ from collections.abc import Iterable
 from kg.entities.methods import (
     MethodKind,
     is_broad_method,
+    is_efficiency_method,
     method_ancestors,
     method_kind,
     method_lexicon,
     method_named,
+    methods_in,
 )
 from kg.entities.usage import hinted_in, used_in
 from kg.records import Claim, Paper
@@ -66,6 +68,9 @@ def _named_by(paper: Paper, phrase: str) -> list[str]:
     ):
         meant = {each.name for each in method_lexicon().find(spelt[1])}
         return [name for name in names if name in meant or method_kind(name) is MethodKind.MODEL]
+    if phrase.isupper() and paper.title.startswith(f"{phrase}:"):  # the paper coins the acronym
+        meant = set(methods_in(f"{paper.title}. {paper.abstract}".replace(phrase, "")))
+        return [name for name in names if name in meant or name == phrase]
     return names
 
 
@@ -97,7 +102,9 @@ def _is_the_proposal(paper: Paper, operation: str, sentences: list[str]) -> bool
 
 def _from_title(title: str) -> list[str]:
     parts = re.split(r"[:?!] ", _FRAMEWORK_FOR.sub(":", title))
-    return [name for part in parts for name in used_in(part, is_loose=True)]
+    # "A Glancing Model for Non-Autoregressive Translation" is itself non-autoregressive.
+    served = filter(is_efficiency_method, used_in(title.partition(" for ")[2], is_loose=True))
+    return [*(name for part in parts for name in used_in(part, is_loose=True)), *served]
 
 
 def _from_description(operation: str, sentences: list[str], is_proposal: bool) -> list[str]:
@@ -125,6 +132,9 @@ def link_methods(paper: Paper, claim: Claim) -> tuple[str, ...]:
     names = _named_by(paper, operation)
     if names and method_named(operation):
         return _most_telling(names)
+    misread = (
+        None if names else method_lexicon().named(operation)
+    )  # an acronym that means something else here
     if is_coined(operation) or not names:
         names += filter(None, map(method_named, _INSIDE_A_NAME.findall(operation)))
     definition = claim.definition.text if claim.definition else find_definition(paper, operation)
@@ -140,6 +150,7 @@ def link_methods(paper: Paper, claim: Claim) -> tuple[str, ...]:
     if not names or (is_proposal and all(map(is_broad_method, names))):
         describing = [each for each in sentences if not _REPORTING.search(each)]
         names += _from_description(operation, describing, is_proposal)
+    names = [name for name in names if name != misread]
     return _most_telling(names or hinted_in(operation) or hinted_in(definition or ""))
 
 

@@ -16,6 +16,7 @@ _FILLER = re.compile(
     r"|framework|system|architecture|strateg)(?:e?s|y|ies)?)\b|\([^()]*\)",
     re.IGNORECASE,
 )
+_FOR_EFFICIENCY = {"Model Compression", "Efficient Inference", "Parameter-Efficient Tuning"}
 
 
 class MethodKind(StrEnum):
@@ -111,6 +112,13 @@ def method_kind(name: str) -> MethodKind:
 def is_broad_method(name: str) -> bool:
     """True of what most papers use or many study, such as "Fine-Tuning", and so says little of one."""
     return _method(name).broad or method_kind(name) is MethodKind.AREA
+
+
+def is_efficiency_method(name: str) -> bool:
+    """True of the techniques whose very purpose is to save time or memory."""
+    return method_kind(name) is MethodKind.TECHNIQUE and not _FOR_EFFICIENCY.isdisjoint(
+        (name, *method_ancestors(name))
+    )
 
 
 def method_parents(name: str) -> tuple[str, ...]:

@@ -37,6 +37,8 @@ def test_an_operation_links_to_what_it_uses(operation, methods):
         ("We propose ZED, a pruning method for LLMs.", "", ("Pruning",)),
         ("We propose ZED.", "ZED: Faster Dense Retrieval via Early Exiting", ("Early Exit",)),
         ("We propose ZED.", "ZED: A Toolkit for Continual Learning", ()),
+        ("We propose ZED.", "ZED: A Tagger for Speculative Decoding", ("Speculative Decoding",)),
+        ("We propose ZED.", "ZED: A Reranker Test for Retrieval-Augmented Generation", ("Reranking",)),
         ("We propose ZED. ZED relies on speculative decoding.", "", ("Speculative Decoding",)),
         ("We propose ZED. ZED outperforms a system that uses pruning.", "", ()),
         ("We propose a tagger. The older ZED is a rival.", "Tagging with Adapters", ()),
@@ -54,6 +56,7 @@ def test_a_stored_definition_is_used():
 
 def test_an_acronym_means_what_the_paper_says():
     assert linked("We use Noise Aware Tagging (NAT).", "NAT").methods == ()
+    assert linked("We propose NAT.", "NAT", "NAT: A Noise Aware Tagger").methods == ()
     assert linked("We use non-autoregressive translation (NAT).", "NAT").methods == (
         "Non-Autoregressive Generation",
     )
