@@ -17,6 +17,8 @@ from kg.text.wording import counted
 from kgctl.web import graph_layout, highlight, map_layout
 from queries.analysis.operation_map import OperationMap
 from queries.analysis.overview import Overview
+from queries.analysis.surveys.periods import chart_periods
+from queries.analysis.surveys.records import Survey
 from queries.exports.summaries import movement
 
 STATIC = Path(__file__).parent / "static"
@@ -88,13 +90,16 @@ def render(template: str, **values: object) -> str:
     return _environment().get_template(template).render(values)
 
 
-def render_report(overview: Overview, operations: OperationMap) -> str:
+def render_report(overview: Overview, operations: OperationMap, survey: Survey) -> str:
     """The overview with its styles inside, and no script."""
-    style = "".join((STATIC / name).read_text(encoding="utf-8") for name in ("base.css", "charts.css"))
+    sheets = ("base.css", "charts.css", "analysis.css")
+    style = "".join((STATIC / name).read_text(encoding="utf-8") for name in sheets)
     return render(
         "report.html",
         overview=overview,
         map=operations,
+        survey=survey,
+        periods=chart_periods(survey.held_by_year),
         credits=overview.credits,
         style=Markup(style),
         style_hash=base64.b64encode(hashlib.sha256(style.encode()).digest()).decode(),

@@ -12,6 +12,9 @@ from kgctl.jobs.output import writing
 from kgctl.web.rendering import render_report
 from queries.analysis.operation_map import map_operations
 from queries.analysis.overview import Overview, read_overview
+from queries.analysis.surveys.scope import Scope
+from queries.analysis.surveys.survey import survey_of
+from queries.records import Query
 
 
 def overview(*, home: Home = None) -> Overview:
@@ -26,7 +29,8 @@ def report_page(searcher: Searcher) -> str:
         if not counts.stats.papers:
             fix = "Run `kgctl ingest` or `kgctl demo` first."
             raise InputError(f"There are no papers in {store.home}.", fix)
-        page = render_report(counts, map_operations(search.table))
+        survey = survey_of(Scope(store, search, Query()), "all papers", best=0)
+        page = render_report(counts, map_operations(search.table), survey)
     return printable(page.replace("\r\n", "\n"))
 
 
@@ -35,7 +39,7 @@ def report_html(*, home: Home = None, progress: Progress = SILENT) -> str:
 
 
 def report(output: str | os.PathLike[str], *, home: Home = None, progress: Progress = SILENT) -> Path:
-    """Write the overview and the map of methods as one HTML file that needs nothing else."""
+    """Write the overview, the map of methods and their trends as one HTML file that needs nothing else."""
     with writing(output) as out:
         out.write(report_html(home=home, progress=progress))
     return Path(output).expanduser()

@@ -25,9 +25,8 @@ def reference(paper: Paper) -> str:
 
 
 def write_markdown(selection: Selection, out: TextIO) -> None:
-    out.write(
-        f"# {escape_markdown(selection.title)}\n\n{' '.join((*map(escape_markdown, selection.scope), CAVEAT))}\n"
-    )
+    scope = " ".join((*map(escape_markdown, selection.scope), CAVEAT))
+    out.write(f"# {escape_markdown(selection.title)}\n\n{scope}\n")
     credit = None
     for family, entries in groupby(selection.with_mechanisms(), family_heading):
         out.write(f"\n## {escape_markdown(family)}\n\n{_HEADER}" if family else f"\n{_HEADER}")

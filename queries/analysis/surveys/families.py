@@ -12,6 +12,7 @@ import numpy as np
 from kg.entities import (
     MethodKind,
     is_broad_method,
+    is_efficiency_method,
     method_aliases,
     method_ancestors,
     method_family,
@@ -32,7 +33,7 @@ NO_FURTHER_METHOD = "No further method"
 
 
 class _Choice(NamedTuple):
-    rank: int  # a kind of the topic's method, then a technique, then what is broad
+    rank: int  # the lowest is the most telling
     family: str
 
 
@@ -68,7 +69,9 @@ class FamilySorter:
                 return _Choice(0, name)
         family = method_family(method) or method
         name = method if family in self._above else family
-        return _Choice(2 if is_broad_method(method) or method_kind(method) is MethodKind.MODEL else 1, name)
+        if self._scope.is_about_efficiency and is_efficiency_method(name):
+            return _Choice(1, name)
+        return _Choice(3 if is_broad_method(method) or method_kind(method) is MethodKind.MODEL else 2, name)
 
     def _choices_of(self, claim: int) -> list[_Choice]:
         code = int(self._table.methods.codes[claim])

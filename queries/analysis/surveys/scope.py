@@ -38,6 +38,8 @@ class Scope:
     def __init__(self, store: Store, search: Search, query: Query) -> None:
         self.store, self.table = store, search.table
         self.given = query = _with_method_as_operation(query)
+        if not self.table.paper_ids:  # there is nothing to search by words or meaning
+            query = Query()
         reading = search.read(query)
         # "Faster decoding" asks for gains, but a tally needs the losses too.
         read = replace(reading.query, outcome=query.outcome, movement=None)
@@ -47,6 +49,7 @@ class Scope:
         reading = replace(reading, query=replace(read, filters=any_paper))
         self.matches = matches = search.matches(store, query, reading)
         self.query = replace(read, ignored=tuple(dict.fromkeys([*read.ignored, *matches.ignored])))
+        self.is_about_efficiency = reading.metric is not None and reading.metric.aspect is Aspect.EFFICIENCY
         held = passing_papers(store, self.table, read.filters)
         self.held_by_year = _by_year(self.table.years[held])
         self.without_claim: Rows = matches.related[held[matches.related]]  # rows of papers
@@ -72,8 +75,7 @@ class Scope:
 
     def tallied(self, rows: Rows) -> Rows:
         """An efficiency paper counts through a claim on bare "performance", but that is no gain in speed."""
-        metric = self.matches.reading.metric
-        return rows[self._names_the_metric[rows]] if metric and metric.aspect is Aspect.EFFICIENCY else rows
+        return rows[self._names_the_metric[rows]] if self.is_about_efficiency else rows
 
     def where(self, claims: Mask) -> Rows:
         return self.rows[claims[self.rows]]

@@ -1,0 +1,222 @@
+import csv
+import io
+import json
+import re
+import shutil
+import subprocess
+
+import pytest
+
+import kgctl
+from kgctl.jobs.analysis import run_comparison, run_survey, write_survey
+from queries.analysis.surveys.as_json import comparison_json
+from queries.analysis.surveys.periods import percentage, periods_of
+from queries.options import build_query
+from queries.records import OutcomeCounts
+from tests.support import fill_store
+from tests.support import kgctl as command
+from tests.surveying import FASTER, fill_surveyed, paper
+
+
+@pytest.fixture(scope="module")
+def graph(tmp_path_factory):
+    return fill_surveyed(tmp_path_factory.mktemp("surveyed"))
+
+
+@pytest.fixture(scope="module")
+def searcher(graph):
+    return kgctl.Searcher(graph)
+
+
+def families(searcher, topic=None, **options):
+    return {each.name: each for each in run_survey(searcher, build_query(topic, **options)).families}
+
+
+def sizes(searcher, topic=None, **options):
+    return {name: each.papers for name, each in families(searcher, topic, **options).items()}
+
+
+def compared(searcher, first, second=None, **options):
+    return comparison_json(run_comparison(searcher, first, second, build_query(**options)))
+
+
+def exported(searcher, format, topic="latency"):
+    out = io.StringIO()
+    return write_survey(searcher, build_query(topic), out, format), out.getvalue()
+
+
+def test_every_paper_is_in_one_family_and_the_largest_come_first(searcher):
+    assert list(sizes(searcher, "how to reduce latency").items()) == [
+        ("Knowledge Distillation", 24),
+        ("Pruning", 3),  # with the one that is slower
+        ("Early Exit", 1),
+        ("Other methods", 1),
+        ("Quantization", 1),  # and not the multi-task learning that it names first
+    ]
+
+
+def test_years_are_counts_and_shares_of_the_papers_held(searcher):
+    survey = run_survey(searcher, build_query("latency"))
+    distillation, pruning = survey.families[:2]
+    assert survey.held_by_year == {2020: 13, 2021: 23, 2024: 1, None: 1}
+    assert distillation.by_year == {2020: 12, 2021: 12}
+    assert distillation.share_by_year == {2020: 12 / 13, 2021: 12 / 23}
+    assert pruning.by_year == {2021: 2, None: 1}
+    assert survey.without_claim == ("claimless",)
+    assert families(searcher, "latency", venue="acl")["Pruning"].share_by_year == {2021: 1.0}
+
+
+@pytest.mark.parametrize("topic", ["latency", "machine translation", "rhyme and distillation"])
+def test_one_year_alone_has_the_counts_of_its_column(searcher, topic):
+    whole = families(searcher, topic)
+    assert whole
+    for year in (2020, 2021):
+        column = {name: each.by_year[year] for name, each in whole.items() if year in each.by_year}
+        assert sizes(searcher, topic, year=year) == column
+
+
+def test_outcomes_on_the_topic_and_on_other_metrics_are_apart(searcher):
+    found = families(searcher, "latency")
+    assert found["Pruning"].outcomes == OutcomeCounts(better=2, worse=1)
+    assert found["Pruning"].other_outcomes == OutcomeCounts(worse=1)
+    assert found["Knowledge Distillation"].other_outcomes == OutcomeCounts(preserved=1)
+    assert found["Early Exit"].outcomes == OutcomeCounts()  # better "performance" is no gain in latency
+    assert found["Early Exit"].other_outcomes == OutcomeCounts(better=1)
+
+
+def test_the_paper_with_an_amount_is_quoted_first(searcher):
+    family = families(searcher, "latency")["Knowledge Distillation"]
+    assert [hit.paper.id for hit in family.best] == list(family.paper_ids[:3])
+    assert family.best[0].evidence == "Self-distillation reduces latency by 40%."
+
+
+def test_a_topic_is_not_one_of_its_own_families(searcher):
+    assert sizes(searcher, "distillation") == {"No further method": 23, "Self-Distillation": 1}
+    assert sizes(searcher, "RAG") == {"No further method": 1, "Reranking": 1}
+    assert sizes(searcher, task="RAG") == {"Other methods": 1, "Reranking": 1}
+    assert sizes(searcher, "model compression") == {
+        "Knowledge Distillation": 24,
+        "Pruning": 3,
+        "Quantization": 2,
+    }
+
+
+def test_a_metric_to_keep_leaves_papers_out_and_says_so(searcher):
+    survey = run_survey(searcher, build_query("latency", keep="BLEU", without="distillation"))
+    assert set(survey.paper_ids) == {"prune-slow", "prune-awkward", "both", "unlisted", "bare"}
+    assert survey.notes == ("Left out 1 paper with worse BLEU.",)
+
+
+def test_an_empty_survey_says_why(searcher, home):
+    assert "filters" in run_survey(searcher, build_query("latency", year=1999)).notes[0]
+    empty = kgctl.survey("latency", home=home)
+    assert (empty.papers, empty.families, len(empty.notes)) == (0, (), 1)
+    assert kgctl.compare("LoRA", "BERT", home=home).head_to_head == ()
+    with pytest.raises(kgctl.InputError, match="needs a topic"):
+        kgctl.survey("  ", home=home)
+
+
+def test_head_to_head_runs_in_both_directions(searcher):
+    found = compared(searcher, "low-rank adaptation", "fine-tuning")
+    assert {each["paper"]["id"]: (each["side"], each["favours"]) for each in found["head_to_head"]} == {
+        "lora-wins": ("LoRA", "LoRA"),
+        "lora-loses": ("LoRA", "Fine-Tuning"),
+        "tuning-wins": ("Fine-Tuning", "Fine-Tuning"),
+    }
+    lora = found["sides"][0]
+    assert [(each["name"], each["papers"]) for each in lora["metrics"]] == [("F1", 3)]
+    assert lora["tasks"][0]["outcomes"] == {"better": 2, "preserved": 0, "worse": 1, "unknown": 0}
+    assert compared(searcher, "fine-tuning", "LoRA")["matchups"] == found["matchups"][::-1]
+    assert len(compared(searcher, "LoRA", "fine-tuning", dataset="TriviaQA")["head_to_head"]) == 1
+
+
+def test_a_kind_does_not_count_for_the_method_that_it_is_compared_with(searcher):
+    found = compared(searcher, "LoRA", "QLoRA")
+    assert [set(side["paper_ids"]) for side in found["sides"]] == [{"lora-wins", "lora-loses"}, {"qlora"}]
+    assert [each["favours"] for each in found["head_to_head"]] == ["QLoRA"]
+
+
+def test_one_side_meets_every_rival_and_unlisted_names_match_by_words(searcher):
+    assert set(compared(searcher, "LoRA")["matchups"][0]["paper_ids"]) == {"tuning-wins", "qlora"}
+    assert [each["favours"] for each in compared(searcher, "Boreas", "Zephyr")["head_to_head"]] == ["Zephyr"]
+    assert "Did you mean: Pruning" in compared(searcher, "Prunning", "LoRA")["notes"][0]
+
+
+@pytest.mark.parametrize("sides", [("LoRA", "low-rank adaptation"), ("LoRA", " "), ("x" * 1001, "LoRA")])
+def test_sides_that_cannot_be_compared_are_refused(searcher, sides):
+    with pytest.raises(kgctl.InputError, match="side"):
+        compared(searcher, *sides)
+
+
+def test_periods_hold_every_year_once():
+    periods = periods_of({2015: 1, 2019: 2, 2020: 4, 2021: 8, None: 16}, 3)
+    assert [(each.label, each.span, each.held) for each in periods] == [
+        ("≤2019", "2015-2019", 3),
+        ("2020", "2020", 4),
+        ("2021", "2021", 8),
+        ("No year", "0000", 16),
+    ]
+    shares = [percentage(*pair) for pair in [(0, 0), (1, 6000), (1, 40), (999, 10000), (1, 1)]]
+    assert shares == ["0%", "0.017%", "2.5%", "10%", "100%"]
+
+
+def test_every_export_holds_every_paper(searcher):
+    survey, latex = exported(searcher, "latex")
+    everything = set(survey.paper_ids)
+    assert {key for keys in re.findall(r"\\cite\{(.*?)\}", latex) for key in keys.split(",")} == everything
+    assert set(re.findall(r"@misc\{(.*),", exported(searcher, "bib")[1])) == everything
+    rows = list(csv.DictReader(io.StringIO(exported(searcher, "csv")[1])))
+    assert {each for row in rows for each in row["paper_ids"].split("; ")} == everything
+    markdown = exported(searcher, "markdown")[1]
+    assert markdown.count("\n- ") == len(everything) == 30
+    assert "<b>" not in markdown
+    assert all("Semantic Scholar" in text for text in (latex, markdown, rows[0]["credit"]))
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex, which is optional")
+def test_the_table_compiles_with_every_citation(searcher, tmp_path):
+    write_survey(searcher, build_query("latency"), tmp_path / "a.tex")
+    latex = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-draftmode", "a"]
+    for step in (latex, ["bibtex", "a"], latex, latex):
+        subprocess.run(step, cwd=tmp_path, check=True, capture_output=True)
+    assert (tmp_path / "a.bbl").read_text().count(r"\bibitem") == 30
+    assert not re.search("undefined|Overfull", (tmp_path / "a.log").read_text(errors="replace"))
+
+
+def test_a_family_too_long_for_one_row_goes_on_in_the_next(home):
+    fill_store(home, *(paper(f"p{n}", "Pruning", FASTER) for n in range(7)))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("queries.analysis.surveys.exports.latex._CITED_IN_A_ROW", 3)
+        latex = exported(kgctl.Searcher(home), "latex")[1]
+    assert [keys.count(",") + 1 for keys in re.findall(r"\\cite\{(.*?)\}", latex)] == [3, 1, 3, 1]
+
+
+@pytest.mark.parametrize("options", [["latency", "--year", "1999"], ["latency", "--format", "graphml"]])
+def test_a_failed_export_leaves_the_file(graph, tmp_path, options):
+    (file := tmp_path / "a.tex").write_text("mine")
+    assert command("survey", *options, "-o", file, "--home", graph).returncode == 1
+    assert file.read_text() == "mine"
+
+
+def test_the_limit_cuts_only_text_and_says_so(graph):
+    found = json.loads(command("survey", "latency", "--limit", 2, "--format", "json", "--home", graph).stdout)
+    assert found["papers"] == sum(len(each["paper_ids"]) for each in found["families"]) == 30
+    assert found["families"][1]["by_year"] == {"2021": 2, "unknown": 1}
+    assert "and 3 more" in command("survey", "latency", "--limit", 2, "--home", graph).stdout
+    assert command("survey", "latency", "--family", "KD", "--home", graph).stdout.count("  claim ") == 24
+
+
+def test_ask_leads_to_a_command_that_gives_the_same_counts(graph):
+    asked = command("ask", "LoRA vs fine-tuning since 2021", "--home", graph).stdout
+    assert f"kgctl compare LoRA fine-tuning --year 2021- --home {graph}" in asked
+    full = command("compare", "LoRA", "fine-tuning", "--year", "2021-", "--home", graph).stdout
+    assert all(re.search(r"LoRA against Fine-Tuning +2 +1 +0 +1", text) for text in (asked, full))
+    surveyed = command("ask", "what changed in machine translation", "--home", graph).stdout
+    assert re.search(r"Knowledge Distillation +24 ", surveyed)
+
+
+def test_python_results_have_short_reprs_and_flat_rows(graph):
+    survey, comparison = kgctl.survey("latency", home=graph), kgctl.compare("LoRA", "QLoRA", home=graph)
+    assert all(len(repr(each)) < 120 for each in (survey, survey.families[0], comparison, *comparison.sides))
+    assert survey.to_records()[0]["papers_2020"] == 12
+    assert comparison.to_records()[0]["paper_id"] == "qlora"
