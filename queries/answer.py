@@ -76,7 +76,8 @@ class Search:
         table, query = self.table, reading.query
         if query.task and not reading.tasks and not answer.related:
             return refusals.unknown_task(answer, query.task, self.tasks)
-        if (query.filters, query.constraints) != (Filters(), Constraints()):
+        limited = given if answer.related else query
+        if (limited.filters, limited.constraints) != (Filters(), Constraints()):
             unfiltered = replace(reading, query=replace(query, filters=Filters(), constraints=Constraints()))
             found = self.matches(store, replace(given, filters=Filters()), unfiltered)
             if papers := len(found.best) or (not answer.related and given.question and len(found.related)):

@@ -7,12 +7,26 @@ import numpy as np
 from kg.amounts import meets, read_threshold
 from kg.metrics import Aspect, name_metric
 from kg.records import Direction, Mechanism, Outcome
+from kg.text.terms import stems
 from queries.index.columns import Mask
 from queries.index.table import DIRECTIONS, OUTCOMES, Table
 from queries.matching.effects import EffectNames
 from queries.matching.methods import using
+from queries.matching.phrases import denials, phrase_levels, wordings
 from queries.records import Cost, CostVerdict
 
+_WAYS_TO_TRAIN = (
+    "Training",
+    "Fine-Tuning",
+    "Parameter-Efficient Tuning",
+    "Instruction Tuning",
+    "Knowledge Distillation",
+    "Reinforcement Learning",
+    "Preference Optimization",
+    "Data Augmentation",
+    "Synthetic Data",
+    "Semi-Supervised Learning",
+)
 _VERDICTS = {
     Outcome.WORSE: CostVerdict.LOST,
     Outcome.PRESERVED: CostVerdict.KEPT,
@@ -45,9 +59,15 @@ class KeptMetric:
 
 
 def using_any(table: Table, methods: Iterable[str]) -> Mask:
-    found = np.zeros(len(table.mechanism_ids), bool)
+    """The claims that are linked to any of the methods or name one, unless to say that they do without."""
+    size = len(table.mechanism_ids)
+    found = np.zeros(size, bool)
     for method in methods:
-        found |= using(table, method)
+        words = stems(method)
+        uses = phrase_levels(table.operation_words, size, wordings(method)) > 0
+        for kind in (method, *(_WAYS_TO_TRAIN if words in (["train"], ["retrain"]) else ())):
+            uses |= using(table, kind)
+        found |= uses & ~table.operation_words.having(denials(method), size)
     return found
 
 

@@ -73,6 +73,12 @@ def wordings(phrase: str) -> list[list[str]]:
     return other_wordings(own) or ([own] if own else [])
 
 
+def denials(phrase: str) -> list[str]:
+    """The terms by which a text says that it does without something, as in "training-free"."""
+    words = stems(phrase)
+    return [f"without {words[0]}", f"{words[-1]} free"] if words else []
+
+
 def _lowest_level(postings: Postings, size: int, wanted: list[str]) -> NDArray[np.uint8]:
     levels: NDArray[np.uint8] = np.minimum.reduce([postings.levels(term, size) for term in wanted])
     return levels

@@ -15,6 +15,7 @@ from queries.question import Reading
 from queries.records import Intent
 
 _WHEN_OPEN = {Outcome.BETTER: 1.0, Outcome.WORSE: 0.92, Outcome.PRESERVED: 0.9, Outcome.UNKNOWN: 0.85}
+_NOT_A_HARM = 0.25
 _ONE_OF_SEVERAL = 0.8  # for a paper that moves only some of the effects asked for
 
 
@@ -49,7 +50,7 @@ def _outcome_weights(table: Table, reading: Reading) -> tuple[Weights, Mask | No
         return weights * (directions == DIRECTIONS[query.movement]) if query.movement else weights, None
     wanted = outcomes == OUTCOMES[query.outcome]
     if reading.intent is Intent.HARMS and query.operation:  # harms are shown among the method's other results
-        return weights, wanted
+        return np.where(wanted, np.float32(1), weights * np.float32(_NOT_A_HARM)), wanted
     if query.outcome is not Outcome.BETTER:
         return weights * wanted, None
     unchanged = directions == DIRECTIONS[Direction.OTHER]

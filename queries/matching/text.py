@@ -11,9 +11,10 @@ from kg.text.terms import pairs, stems
 from queries.index.columns import Mask, Rows, Weights
 from queries.index.embedding import embed_query
 from queries.index.table import Table
-from queries.matching.phrases import other_wordings, spelt_out
+from queries.matching.phrases import denials, other_wordings, spelt_out
 from queries.matching.unknown import is_anchored
 from queries.question import Reading
+from queries.records import Intent
 
 _K1, _B = 1.2, 0.5
 _PAIR, _SECONDARY = 0.3, 0.5  # the weights of such terms, beside 1 for a word of the question
@@ -23,6 +24,7 @@ _FEEDBACK_PAPERS, _FEEDBACK_WEIGHT = 5, 2.0
 _UNRELATED, _FAINT, _SAME_MEANING = 0.1, 0.2, 0.5  # cosines with the question
 # Shares of the best score: the first makes a paper on topic, and the second does so for the first ten.
 _NEAR_THE_BEST, _WORTH_A_PLACE, _PLACES = 0.7, 0.4, 10
+_HARM_WORDS = "degrade drop hurt harm worse fail negative detrimental"
 _ABBREVIATION = re.compile(r"\b[A-Za-z]*[A-Z][a-z]*[A-Z][A-Za-z]*\b")
 
 
@@ -37,6 +39,11 @@ def search_text(reading: Reading) -> str:
     query = reading.query
     slots = (query.operation, query.effect, *query.qualifiers, query.task)
     return reading.text or query.question or " ".join(filter(None, slots))
+
+
+def harm_words(reading: Reading) -> str:
+    """Words to look for as well, where harms are asked about. They are often found outside any claim."""
+    return _HARM_WORDS if reading.intent is Intent.HARMS else ""
 
 
 def _as_typed(reading: Reading) -> str:
@@ -60,8 +67,8 @@ def _term_weights(reading: Reading) -> dict[str, float]:
     weights = _weighted(stems(_as_typed(reading)), _SECONDARY)
     for word in stems(" ".join([*query.constraints.without, str(query.filters.year or "")])):
         weights.pop(word, None)
-    for excluded in filter(None, map(stems, query.constraints.without)):
-        weights |= dict.fromkeys([f"without {excluded[0]}", f"{excluded[-1]} free"], _SECONDARY)
+    weights |= {term: _SECONDARY for method in query.constraints.without for term in denials(method)}
+    weights |= dict.fromkeys(stems(harm_words(reading)), _SECONDARY)
     spans = (words[start : start + size] for size in (1, 2, 3) for start in range(len(words)))
     others = [wording for span in spans for wording in other_wordings(span)]
     for wording in filter(None, [*others, *map(stems, (*reading.implied, *reading.tasks[:1]))]):

@@ -11,7 +11,7 @@ from kg.text.terms import stems
 from queries.analysis.families import group_operations
 from queries.index.building import definition_of
 from queries.index.embedding import embed
-from queries.matching.text import search_text
+from queries.matching.text import harm_words, search_text
 from queries.ranking.matches import Matches
 from queries.records import Family, Hit, RelatedPaper
 
@@ -34,13 +34,18 @@ _RESULT_CUES = [
 ]  # fmt: skip
 
 
-def result_sentence(abstract: str, question: str) -> str:
-    """The sentence that most plainly states a result, preferring one with the question's words."""
-    asked = set(stems(question))
+def result_sentence(abstract: str, question: str, title: str = "", telling: str = "") -> str:
+    """The sentence that most plainly states a result, in the question's or the title's words if possible.
+
+    One of the `telling` words is enough to prefer a sentence.
+    """
+    asked, titled, wanted = (set(stems(text)) for text in (question, title, telling))
 
     def score(sentence: str) -> float:
-        shared = len(asked.intersection(stems(sentence))) / max(len(asked), 1)
-        return 2 * shared + sum(weight for cue, weight in _RESULT_CUES if cue.search(sentence[:1000]))
+        words = set(stems(sentence))
+        shared = sum(len(words & each) / max(len(each), 1) for each in (asked, asked, titled))
+        cues = sum(weight for cue, weight in _RESULT_CUES if cue.search(sentence[:1000]))
+        return cues + shared + 3 * bool(words & wanted) - 2 * (not shared)
 
     return max((each.text for each in reversed(split_sentences(abstract))), key=score, default="")
 
@@ -79,13 +84,15 @@ def best_hits(store: Store, matches: Matches, limit: int) -> tuple[Hit, ...]:
 
 
 def related_papers(store: Store, matches: Matches, limit: int) -> tuple[RelatedPaper, ...]:
-    question, found = search_text(matches.reading), []
-    for row in matches.deserving_a_place(limit):
+    reading = matches.reading
+    telling = f"{harm_words(reading)} {reading.query.filters.baseline or ''}"
+
+    def related(row: int) -> RelatedPaper:
         paper, score = _extraction(store, matches, row).paper, round(float(matches.paper_scores[row]), 2)
-        found.append(
-            RelatedPaper(paper=paper, evidence=result_sentence(paper.abstract, question), score=score)
-        )
-    return tuple(found)
+        sentence = result_sentence(paper.abstract, search_text(reading), paper.title, telling)
+        return RelatedPaper(paper=paper, evidence=sentence, score=score)
+
+    return tuple(map(related, matches.deserving_a_place(limit)))
 
 
 def family_places(matches: Matches) -> list[tuple[str, list[int]]]:

@@ -23,8 +23,10 @@ def on_reading(answer: Answer, matches: Matches) -> Iterator[str]:
 def on_hits(answer: Answer, matches: Matches) -> Iterator[str]:
     query, metric = answer.query, matches.reading.metric
     if answer.intent is Intent.HARMS:
+        if not answer.outcomes.worse:
+            yield "No matching claim reports a worse result."
         yield "Abstracts under-report harm, so few worse results are no proof that there are none."
-    if len(query.qualifiers) == 1 and query.qualifiers[0] not in query.ignored:
+    if len(query.qualifiers) == 1 and not query.ignored:
         shown = [*matches.papers[: len(answer.hits)], *matches.related[: len(answer.related)]]
         if not prominence(matches.table, query.qualifiers[0])[shown].any():
             yield f"None of these papers mentions {_quoted(query.qualifiers)} in those words."

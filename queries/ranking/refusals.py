@@ -100,7 +100,7 @@ def no_such_claim(
 ) -> Answer:
     query, metric = answer.query, reading.metric
     if answer.related:
-        note = "No claim fits the question, but these papers are about it."
+        note = "No claim fits all of the question. These papers come closest."
         return _refused(answer, NoAnswer.NO_SUCH_CLAIM, note)
     if not table.mechanism_ids:
         return _refused(answer, NoAnswer.NO_SUCH_CLAIM, "No claim has been found in the stored papers.")

@@ -108,7 +108,7 @@ def test_the_result_sentence_is_not_the_background_or_the_link():
     abstract = (
         f"Previous work shows that parsing is hard. We propose Zed. {result} We release code on GitHub."
     )
-    assert result_sentence(abstract, "parsing") == result
+    assert result_sentence(abstract, "gain in parsing") == result
 
 
 def test_bare_performance_counts_for_what_its_abstract_is_about(graph):
@@ -153,6 +153,21 @@ def test_harms_come_first_under_their_counts(graph):
     ]
     assert (answer.intent, answer.outcomes) == (Intent.HARMS, OutcomeCounts(better=2, worse=1))
     assert any("under-report" in note for note in answer.notes)
+
+
+def test_an_answer_with_no_harm_says_so(graph):
+    assert graph.ask("does LoRA ever hurt?").notes[0] == "No matching claim reports a worse result."
+
+
+def test_without_training_leaves_out_its_kinds_but_not_what_does_without(home):
+    methods = {
+        "tuned": "LoRA",
+        "taught": "distillation",
+        "named": "rhyme training",
+        "free": "training-free search",
+    }
+    fill_store(home, *(paper(name, method, "improves", "BLEU", MT) for name, method in methods.items()))
+    assert ids(ask("improve BLEU", without="training", home=home).hits) == ["free"]
 
 
 def test_comparisons(graph):
