@@ -34,7 +34,7 @@ _OTHER_FILES = {
 }
 _JSON_START = re.compile(r"\s*(?:\{(?![\w ]+\}:)|\[\s*[\[{\]\"n])")
 _XML_START = re.compile(
-    r"\s*<(?:\?xml|!--|!DOCTYPE|(?:collection|html|xml|records|PubmedArticle(?:Set)?)\b)", re.IGNORECASE
+    r"\s*<(?:\?xml|!--|!DOCTYPE|(?:collection|html|feed|xml|records|PubmedArticle(?:Set)?)\b)", re.IGNORECASE
 )
 _XML_ROOT = re.compile(r"<!--.*?-->|<([A-Za-z][\w:.-]*)", re.DOTALL)
 

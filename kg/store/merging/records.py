@@ -207,7 +207,9 @@ class Record:
             return False
         if not (self.paper.abstract and other.paper.abstract):
             ours, theirs = ({word for word in each._title_words if len(word) > 3} for each in (self, other))
-            return _have_little_in_common(ours, theirs) and not self.may_share_authors(other)
+            # A retracted chapter, whose abstract isn't kept, must not take its author's others with it.
+            by_titles = bool(self.withdrawn or other.withdrawn) and min(len(ours), len(theirs)) > 1
+            return _have_little_in_common(ours, theirs) and (by_titles or not self.may_share_authors(other))
         if not _have_little_in_common(self._abstract_words, other._abstract_words):
             return False
         short, long = sorted((self, other), key=lambda record: len(record.title))

@@ -37,6 +37,13 @@ LAYOUTS = {
         + text(260, 200, 9, "A B S T R A C T")
         + text(260, 220, 9, [*BROKEN, "© 2021 Example Press. All rights reserved."])
     ],
+    "a teaser figure, and keywords in French": [
+        MASTHEAD
+        + text(150, 220, 24, "Before and after")
+        + text(150, 250, 9, "Figure 1. A parser.")
+        + text(160, 280, 12, "Abstract", bold=True)
+        + text(88, 300, 10, [*BROKEN, "MOTS-CLÉS : élagage."])
+    ],
     "into the next column": [
         MASTHEAD
         + text(160, 660, 12, "Abstract", bold=True)

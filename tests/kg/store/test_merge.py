@@ -102,6 +102,15 @@ def test_a_new_chapter_does_not_replace_one_with_the_same_doi():
     assert record("10.1/book", doi="10.1/book", title="Pruning, Corrected").revises(first)
 
 
+@pytest.mark.parametrize(
+    ("title", "left"),
+    [("RETRACTED: Writing Headlines", 1), ("RETRACTED: Pruning Small Models", 0), ("Retraction", 0)],
+)
+def test_a_retracted_chapter_takes_no_other_with_it(title, left):
+    retracted = record("b", doi="10.1/book", title=title, abstract="", withdrawn="retracted")
+    assert len(papers(record("a", doi="10.1/book"), retracted)) == left
+
+
 def test_many_namesakes_and_long_author_lists():
     namesakes = [record("1", title="Editorial", authors=(), abstract=f"Text {n}.") for n in range(3000)]
     assert len({paper.id for paper in papers(*namesakes)}) == 3000

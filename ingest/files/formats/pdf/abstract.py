@@ -21,6 +21,7 @@ _AFTER_ABSTRACT = re.compile(
     r"(?=[A-Z0-9©])(?i:(?:additional )?key ?words?(?: and phrases)?\s*(?:[:.—–·-]"
     r"|$|(?-i:[A-Z]))|index terms|ccs concepts"
     r"|acm reference format|categories and subject descriptors"
+    r"|mots[- ]cl[ée]f?s|pala[bv]ras[- ]c[lh]ave|schlüsselwörter|contact:|supplementary information:"
     r"|general terms|author keywords|pacs\b|jel\b|msc\b"
     r"|(?:\d{4} )?(?:mathematics|ams) subject class|doi:|©|copyright (?:©|\d)|received:? \d|citation:)"
     r"|c? ?[©⃝]"

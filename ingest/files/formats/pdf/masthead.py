@@ -15,6 +15,8 @@ _BANNER = re.compile(
     re.IGNORECASE,
 )
 _BELOW_JOURNAL_NAME = re.compile(r"journal homepage|www\.elsevier", re.IGNORECASE)
+_CAPTION = re.compile(r"Fig(?:ure|\.) ?1[.:]")
+_GROUPS_ABOVE_A_FIGURE = 2  # the title, and a header or the authors
 _NOT_A_NAME = re.compile(
     r"\b(?:univ|institu|depart|dept|school|college|faculty|laborator|cent(?:er"
     r"|re)\b|labs?\b|research|academy|corpora"
@@ -75,6 +77,8 @@ def find_title(above: Sequence[Line], stated: str) -> list[Line]:
         if not _BANNER.match(group[0].plain)
         and not (following and _BELOW_JOURNAL_NAME.match(following[0].plain))
     ]
+    if any(_CAPTION.match(line.plain) for line in above):  # a teaser figure's labels may be of any size
+        candidates = candidates[:_GROUPS_ABOVE_A_FIGURE]
 
     def likelihood(group: list[Line]) -> tuple[bool, bool, int, bool]:
         text = " ".join(line.plain for line in group)
