@@ -51,6 +51,7 @@ PAPERS = [
     paper("zephyr", "Zephyr", against("improves", "Boreas"), task=QA),
     paper("rag", "Retrieval-augmented generation with reranking", ("improves", "F1"), task="RAG"),
     paper("rag-plain", "Retrieval-augmented generation", ("improves", "F1"), task="RAG"),
+    prediction("musing", "We study decoding. We find that Zephyr trails Boreas.", year=2024),
     prediction("claimless", "We measure the latency of many systems.", year=2020),
 ]
 

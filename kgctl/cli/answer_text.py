@@ -138,7 +138,7 @@ def print_hit(out: Console, number: int, hit: Hit) -> None:
     _print_link(out, hit, indent)
 
 
-def _print_related(out: Console, related: RelatedPaper) -> None:
+def print_related(out: Console, related: RelatedPaper) -> None:
     out.print()
     print_wrapped(out, _source(related.paper), _INDENT, "- ")
     print_wrapped(out, Text(f"“{plain(related.evidence)}”"), _INDENT)
@@ -199,7 +199,7 @@ def print_answer(answer: Answer, home: Path) -> None:
             out, Text.assemble(("Related papers", "bold underline"), (" (no fitting claim)", "dim"))
         )
         for related in answer.related:
-            _print_related(out, related)
+            print_related(out, related)
     for credit in answer.credits:
         out.print()
         print_wrapped(out, Text(credit, style="dim"))

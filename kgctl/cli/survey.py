@@ -79,7 +79,12 @@ def compare(
     ] = None,
     *,
     limit: Annotated[
-        int, typer.Option(min=1, metavar="N", help="The most entries in each list of text. JSON holds all.")
+        int,
+        typer.Option(
+            min=1,
+            metavar="N",
+            help="The most entries in each list. JSON has every count and head-to-head claim.",
+        ),
     ] = 5,
     output_format: FormatOption = Format.TEXT,
     home: HomeOption = None,
@@ -93,7 +98,7 @@ def compare(
     from queries.analysis.surveys.as_json import comparison_json
 
     searcher = Searcher(home, progress=TerminalProgress())
-    comparison = run_comparison(searcher, first, second, build_query(**options))
+    comparison = run_comparison(searcher, first, second, build_query(**options), limit)
     if output_format is Format.JSON:
         print_json(comparison_json(comparison))
     else:

@@ -40,7 +40,9 @@ def print_follow_up(searcher: Searcher, answer: Answer, options: dict[str, Any],
         options = {name: value for name, value in options.items() if value}
         survey = run_survey(searcher, build_query(answer.query.question, **options), 0)
         print_table(out, "family", shown_families(survey, _FAMILIES)[:_FAMILIES], _FAMILIES, survey)
-        out.print(f"The largest of {family_count(survey)}.", style="dim")
+        out.print(
+            printable(" ".join([f"The largest of {family_count(survey)}.", *survey.notes])), style="dim"
+        )
         words = ["survey", answer.query.question]
     else:
         return

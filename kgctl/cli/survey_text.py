@@ -6,11 +6,10 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from kg.errors import InputError
 from kg.text.wording import counted
-from kgctl.cli.answer_text import plain, print_hit, print_wrapped
+from kgctl.cli.answer_text import plain, print_hit, print_related, print_wrapped
 from kgctl.cli.terminal import console
-from queries.analysis.surveys.compare import near_names, side_name
+from kgctl.jobs.analysis import family_named
 from queries.analysis.surveys.periods import Period, periods_of
 from queries.analysis.surveys.records import Comparison, PaperGroup, Survey
 from queries.analysis.surveys.wording import CAVEAT, COUNTING, TALLIED, extent, uncounted
@@ -91,12 +90,7 @@ def print_survey(survey: Survey, limit: int) -> None:
 
 
 def print_family(survey: Survey, name: str) -> None:
-    families = {family.name.lower(): family for family in survey.families}
-    family = families.get(name.strip().lower()) or families.get(side_name(name).lower())
-    if family is None:
-        names = [each.name for each in survey.families]
-        near = ", ".join(near_names(name, names) or names[:5])
-        raise InputError(f"This survey has no family called {name!r}.", f"Try: {near}." if near else None)
+    family = family_named(survey, name)
     out = console()
     _say(out, f"{family.name}, in “{survey.name}”: {counted(family.papers, 'paper')}", "bold")
     _print_lead(out, survey.query, survey.notes)
@@ -118,6 +112,12 @@ def print_comparison(comparison: Comparison, limit: int) -> None:
             print_hit(out, number, hit)
         if len(matchup.best) > limit:
             _say(out, f"and {len(matchup.best) - limit:,} more: raise --limit.")
+    if comparison.related:
+        _heading(out, f"{counted(len(comparison.without_claim), 'paper')} naming both, with no such claim")
+        for related in comparison.related:
+            print_related(out, related)
+        if more := len(comparison.without_claim) - len(comparison.related):
+            _say(out, f"and {more:,} more: raise --limit.")
     for side in comparison.sides:
         if side.papers:
             _heading(out, f"The record of {side.name}, against any baseline: {counted(side.papers, 'paper')}")

@@ -11,7 +11,7 @@ from kgctl.jobs.home import Home
 from kgctl.jobs.output import Output, has_contents, output_path, writing
 from queries.analysis.surveys.compare import compare_in, side_name
 from queries.analysis.surveys.exports import WRITERS
-from queries.analysis.surveys.records import Comparison, Survey
+from queries.analysis.surveys.records import Comparison, Survey, SurveyFamily
 from queries.analysis.surveys.scope import Scope
 from queries.analysis.surveys.survey import survey_of, topic_of
 from queries.exports import ExportFormat
@@ -51,6 +51,14 @@ def run_survey(searcher: Searcher, query: Query, best: int | None = BEST) -> Sur
         return survey_of(scope, topic_of(query), best, reasons)
 
 
+def family_named(survey: Survey, name: str) -> SurveyFamily:
+    families = {family.name.casefold(): family for family in survey.families}
+    if family := families.get(name.strip().casefold()) or families.get(side_name(name).casefold()):
+        return family
+    names = ", ".join(each.name for each in survey.families)
+    raise InputError(f"This survey has no family called {name!r}.", f"It has: {names}." if names else None)
+
+
 def run_comparison(
     searcher: Searcher, first: str, second: str | None, query: Query, best: int | None = BEST
 ) -> Comparison:
@@ -63,7 +71,7 @@ def run_comparison(
     if len({name.lower() for name in names}) < len(names):
         raise InputError(f"Both sides are {names[0]}.", "Name two methods, or one to see what beats it.")
     with scope_of(searcher, query) as scope:
-        return compare_in(scope, names, best)
+        return compare_in(scope, given, best)
 
 
 def write_survey(searcher: Searcher, query: Query, output: Output, format: str | None = None) -> Survey:

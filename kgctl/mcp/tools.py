@@ -7,7 +7,7 @@ from pydantic import Field
 
 from kg.errors import InputError
 from kg.progress import Progress
-from kgctl.jobs.analysis import run_comparison, run_survey, scope_of, topic_query
+from kgctl.jobs.analysis import family_named, run_comparison, run_survey, scope_of, topic_query
 from kgctl.jobs.ask import Searcher
 from kgctl.jobs.corrections import show_paper
 from kgctl.jobs.home import Home, resolve_home
@@ -16,21 +16,10 @@ from kgctl.mcp.replies.analysis import comparison_reply, evidence_reply, survey_
 from kgctl.mcp.replies.answer import answer_reply
 from kgctl.mcp.replies.lines import Page, holdings
 from kgctl.mcp.replies.paper import paper_reply
-from queries.analysis.surveys.compare import side_name
 from queries.analysis.surveys.evidence import evidence_for
-from queries.analysis.surveys.records import Cell, Facet, Survey
+from queries.analysis.surveys.records import Cell, Facet
 from queries.options import build_query
 from queries.records import Query
-
-
-def _family_named(survey: Survey, name: str) -> str:
-    names = [family.name for family in survey.families]
-    for spelling in (name.strip(), side_name(name)):
-        if found := [each for each in names if each.casefold() == spelling.casefold()]:
-            return found[0]
-    raise InputError(
-        f"This survey has no family called {name!r}.", f"It has: {', '.join(names)}." if names else None
-    )
 
 
 class Tools:
@@ -119,7 +108,7 @@ class Tools:
         if related:
             heading, cell = "Related, with no fitting claim", Cell(without_claim=True)
         elif family:
-            heading = _family_named(run_survey(self.searcher, query, best=0), family)
+            heading = family_named(run_survey(self.searcher, query, best=0), family).name
             cell = Cell(by=Facet.FAMILY, name=heading)
         else:
             return survey_reply(run_survey(self.searcher, query, best=1), page, held)

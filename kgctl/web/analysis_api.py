@@ -18,13 +18,14 @@ from queries.analysis.surveys.as_json import (
     SurveyJson,
     comparison_json,
     profile_json,
+    related_json,
     survey_json,
     years_json,
 )
 from queries.analysis.surveys.catalogue import DatasetCount, MethodNode, dataset_counts, method_tree
 from queries.analysis.surveys.records import credits_of
 from queries.exports import ExportFormat
-from queries.views.as_json import HitJson, RelatedJson, citation_json, hit_json
+from queries.views.as_json import HitJson, RelatedJson, hit_json
 
 router = APIRouter()
 
@@ -120,9 +121,6 @@ def evidence(site: CurrentSite, asked: Annotated[CellParameters, Query()]) -> Ev
     return {
         "papers": found.papers,
         "hits": [hit_json(hit) for hit in found.hits],
-        "related": [
-            {"paper": citation_json(each.paper), "evidence": each.evidence, "score": each.score}
-            for each in found.related
-        ],
+        "related": [related_json(each) for each in found.related],
         "credits": list(found.credits),
     }

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from kg.records import Outcome
 from kgctl.jobs.analysis import BEST
-from kgctl.web.search import MOST_HITS, Search
+from kgctl.web.search import MOST_HITS, SearchForm
 from queries.analysis.surveys.records import Cell, Facet
 from queries.records import LONGEST_QUESTION
 
@@ -18,7 +18,7 @@ Name = Annotated[str, Query(max_length=LONGEST_QUESTION, description="Its name, 
 _Text = Annotated[str | None, Field(max_length=LONGEST_QUESTION)]
 
 
-class Topic(Search):
+class Topic(SearchForm):
     q: str | None = Field(None, description="The topic: a metric, a task, a method or any words.")
 
 

@@ -28,9 +28,7 @@ else:
     )
 
 
-class Search(SearchParameters):
-    limit: int = Field(10, ge=1, le=MOST_HITS, description="The most hits, or families, to return.")
-    group: bool = Field(False, description="Group alike operations into families.")
+class SearchForm(SearchParameters):
     drop: list[str] | None = Field(
         None, description="A part of the question to leave out, such as task or keep:BLEU."
     )
@@ -50,10 +48,15 @@ class Search(SearchParameters):
         """The parameters of this search's shortest URL."""
         return self.model_dump(mode="json", exclude_defaults=True)
 
-    @property
-    def is_blank(self) -> bool:
-        return not self.given.keys() - {"limit", "group", "drop"}
-
     def query(self) -> Query:
         query = build_query(self.q, **self.model_dump(include=set(OPTIONS)))
         return replace(query, dropped=tuple(self.drop or ()))
+
+
+class Search(SearchForm):
+    limit: int = Field(10, ge=1, le=MOST_HITS, description="The most hits, or families, to return.")
+    group: bool = Field(False, description="Group alike operations into families.")
+
+    @property
+    def is_blank(self) -> bool:
+        return not self.given.keys() - {"limit", "group", "drop"}

@@ -10,8 +10,16 @@ from kg.entities import is_the_method
 from kg.records import Outcome
 from kg.serialise import Json
 from queries.analysis.surveys.records import Comparison, Matchup, PaperGroup, Profile, Survey
-from queries.records import Hit
-from queries.views.as_json import HitJson, QueryJson, SearchedJson, hit_json, query_json
+from queries.records import Hit, RelatedPaper
+from queries.views.as_json import (
+    HitJson,
+    QueryJson,
+    RelatedJson,
+    SearchedJson,
+    citation_json,
+    hit_json,
+    query_json,
+)
 from queries.views.rows import claim_row
 
 Number = TypeVar("Number", int, float)
@@ -86,6 +94,10 @@ class ComparisonJson(TypedDict):
     matchups: list[MatchupJson]
     """The tallies of `head_to_head`, for each direction."""
     sides: list[ProfileJson]
+    without_claim: list[str]
+    """All other papers that name both sides."""
+    related: list[RelatedJson]
+    """The first of those, each with a sentence."""
     held_by_year: dict[str, int]
     notes: list[str]
     credits: list[str]
@@ -144,6 +156,10 @@ def profile_json(profile: Profile) -> ProfileJson:
     }
 
 
+def related_json(related: RelatedPaper) -> RelatedJson:
+    return {"paper": citation_json(related.paper), "evidence": related.evidence, "score": related.score}
+
+
 def _favoured(matchup: Matchup, hit: Hit) -> str | None:
     return {Outcome.BETTER: matchup.method, Outcome.WORSE: matchup.baseline}.get(hit.mechanism.outcome)
 
@@ -167,6 +183,8 @@ def comparison_json(comparison: Comparison) -> ComparisonJson:
             for each in comparison.matchups
         ],
         "sides": [profile_json(side) for side in comparison.sides],
+        "without_claim": list(comparison.without_claim),
+        "related": [related_json(each) for each in comparison.related],
         "held_by_year": years_json(comparison.held_by_year),
         "notes": list(comparison.notes),
         "credits": list(comparison.credits),

@@ -6,8 +6,10 @@ from dataclasses import replace
 import numpy as np
 from rapidfuzz import fuzz, process
 
-from kg.entities import is_the_method, method_ancestors, method_named, method_names
+from kg.entities import is_broad_method, is_the_method, method_ancestors, method_named, method_names
+from kg.text.terms import stems
 from queries.analysis.surveys.facets import grouped_by
+from queries.analysis.surveys.mentions import naming_both, with_sentences
 from queries.analysis.surveys.records import Comparison, Facet, Matchup, Profile
 from queries.analysis.surveys.scope import Scope
 from queries.analysis.surveys.survey import notes_on
@@ -62,14 +64,28 @@ def _matchup(scope: Scope, method: str | None, baseline: str) -> Matchup:
     return replace(Matchup(**counts, method=method, baseline=baseline), best=tuple(hits))
 
 
-def _notes(sides: Sequence[Profile], matchups: Sequence[Matchup]) -> Iterator[str]:
-    for side in sides:
-        if method_named(side.name) is None:
-            near = near_names(side.name, method_names())
-            hint = f" Did you mean: {', '.join(near)}?" if near else ""
-            yield f"“{side.name}” is not in the catalogue of methods, so it is matched by its words.{hint}"
-        if not side.papers:
-            yield f"No matching claim uses {side.name}."
+def unmatched_papers(scope: Scope, first: str, second: str) -> Rows:
+    """The papers that name both sides, but have no claim that measures one against the other."""
+    head_to_head = np.concatenate([claims_of(scope, first, second), claims_of(scope, second, first)])
+    return naming_both(scope, first, second, head_to_head)
+
+
+def _notes_on_side(typed: str, side: Profile) -> Iterator[str]:
+    if method_named(side.name) is None:
+        near = near_names(side.name, method_names())
+        hint = f" Did you mean: {', '.join(near)}?" if near else ""
+        yield f"“{side.name}” is not in the catalogue of methods, so it is matched by its words.{hint}"
+    elif stems(typed) != stems(side.name):
+        yield f"Read “{typed}” as {side.name}."
+    if not side.papers:
+        yield f"No matching claim uses {side.name}."
+    elif is_broad_method(side.name):
+        yield f"{side.name} is broad, so its record mixes many kinds of work."
+
+
+def _notes(typed: Sequence[str], sides: Sequence[Profile], matchups: Sequence[Matchup]) -> Iterator[str]:
+    for text, side in zip(typed, sides, strict=True):
+        yield from _notes_on_side(text, side)
     if any(each.papers for each in matchups):
         yield "Abstracts mostly report wins, so these tallies favour whichever method is newer."
     else:
@@ -77,17 +93,21 @@ def _notes(sides: Sequence[Profile], matchups: Sequence[Matchup]) -> Iterator[st
         yield f"No matching claim measures {others}."
 
 
-def compare_in(scope: Scope, names: Sequence[str], best: int | None) -> Comparison:
+def compare_in(scope: Scope, typed: Sequence[str], best: int | None) -> Comparison:
     """With one name, every other method is its rival."""
+    names = [side_name(each) for each in typed]
     pairs = [(names[0], names[1]), (names[1], names[0])] if len(names) > 1 else [(names[0], None)]
     sides = tuple(profile_of(scope, one, claims_of(scope, one, None, other), best) for one, other in pairs)
     matchups = tuple(
         _matchup(scope, one, other) if other else _matchup(scope, None, one) for one, other in pairs
     )
+    unmatched = unmatched_papers(scope, *names) if len(names) > 1 else scope.rows[:0]
     return Comparison(
         query=scope.query,
         sides=sides,
         matchups=matchups,
+        without_claim=scope.ids_of(unmatched),
+        related=with_sentences(scope, unmatched[:best], names),
         held_by_year=scope.held_by_year,
-        notes=(*notes_on(scope), *_notes(sides, matchups)),
+        notes=(*notes_on(scope), *_notes(typed, sides, matchups)),
     )

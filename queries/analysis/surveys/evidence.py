@@ -1,15 +1,14 @@
 """The papers behind any one count of a survey, comparison or profile."""
 
-from kg.store.papers import get_paper
-from queries.analysis.surveys.compare import claims_of
+from queries.analysis.surveys.compare import claims_of, side_name, unmatched_papers
 from queries.analysis.surveys.facets import grouped_by
 from queries.analysis.surveys.families import FamilySorter
+from queries.analysis.surveys.mentions import with_sentences
 from queries.analysis.surveys.records import Cell, Evidence, Facet
 from queries.analysis.surveys.scope import Scope
 from queries.index.columns import Rows
 from queries.matching.text import search_text
-from queries.ranking.hits import result_sentence
-from queries.records import Filters, RelatedPaper
+from queries.records import Filters
 
 
 def _claims(scope: Scope, cell: Cell) -> Rows:
@@ -29,20 +28,18 @@ def _claims(scope: Scope, cell: Cell) -> Rows:
     return scope.with_outcome(rows, cell.outcome) if cell.outcome else rows
 
 
-def _without_claim(scope: Scope, page: slice) -> Evidence:
-    matches, related = scope.matches, []
-    for row in scope.without_claim[page]:
-        paper = get_paper(scope.store, scope.table.paper_ids[row])
-        assert paper is not None  # the store is held at the table's revision
-        sentence = result_sentence(paper.abstract, search_text(matches.reading))
-        related.append(
-            RelatedPaper(paper=paper, evidence=sentence, score=round(float(matches.paper_scores[row]), 2))
+def _without_claim(scope: Scope, cell: Cell, page: slice) -> Evidence:
+    papers, words = scope.without_claim, [search_text(scope.matches.reading)]
+    if cell.uses and cell.apart_from:
+        papers, words = (
+            unmatched_papers(scope, cell.uses, cell.apart_from),
+            [side_name(cell.uses), side_name(cell.apart_from)],
         )
-    return Evidence(query=scope.query, papers=len(scope.without_claim), related=tuple(related))
+    return Evidence(query=scope.query, papers=len(papers), related=with_sentences(scope, papers[page], words))
 
 
 def evidence_for(scope: Scope, cell: Cell, page: slice) -> Evidence:
     if cell.without_claim:
-        return _without_claim(scope, page)
+        return _without_claim(scope, cell, page)
     first = scope.first_of_each_paper(_claims(scope, cell))
     return Evidence(query=scope.query, papers=len(first), hits=scope.hits(first[page]))

@@ -25,7 +25,7 @@ from kg.hierarchy import load_hierarchy
 from kg.text.terms import stems
 from queries.analysis.surveys.scope import Scope
 from queries.index.columns import Rows
-from queries.index.table import IN_TITLE
+from queries.index.table import IN_OPERATION, IN_TITLE
 from queries.matching.phrases import phrase_levels
 
 OTHER_METHODS = "Other methods"
@@ -35,6 +35,10 @@ NO_FURTHER_METHOD = "No further method"
 class _Choice(NamedTuple):
     rank: int  # the lowest is the most telling
     family: str
+
+
+def _is_general(method: str) -> bool:
+    return is_broad_method(method) or method_kind(method) is MethodKind.MODEL
 
 
 def is_broad_family(name: str) -> bool:
@@ -71,7 +75,10 @@ class FamilySorter:
         name = method if family in self._above else family
         if self._scope.is_about_efficiency and is_efficiency_method(name):
             return _Choice(1, name)
-        return _Choice(3 if is_broad_method(method) or method_kind(method) is MethodKind.MODEL else 2, name)
+        if not _is_general(method):
+            return _Choice(2, name)
+        # The model that a technique was tried on is no way of doing it.
+        return _Choice(3, name) if all(map(_is_general, self._methods)) else None
 
     def _choices_of(self, claim: int) -> list[_Choice]:
         code = int(self._table.methods.codes[claim])
@@ -100,10 +107,16 @@ class FamilySorter:
         return {name: self._best_first(name, np.array(members, np.int64)) for name, members in found.items()}
 
     def _best_first(self, family: str, rows: Rows) -> Rows:
-        """Where the evidence is as strong, a paper with the family in its title stands for it better."""
-        table, names = self._table, map(stems, (family, *method_aliases(family)))
-        in_title = phrase_levels(table.words, len(table.paper_ids), names)[table.papers[rows]] == IN_TITLE
-        return rows[np.lexsort((~in_title, -self._scope.strength(rows)))]
+        """Among equally strong claims, first those whose operation is the family or the title's subject."""
+        table, papers = self._table, self._table.papers[rows]
+        names = [stems(each) for each in (family, *method_aliases(family))]
+        in_title = phrase_levels(table.words, len(table.paper_ids), names)[papers] == IN_TITLE
+        is_telling = (
+            phrase_levels(table.operation_words, len(table.mechanism_ids), names)[rows] == IN_OPERATION
+        )
+        operations = zip(table.operations.at(rows), papers.tolist(), strict=True)
+        is_telling |= np.array([operation in table.titles[paper] for operation, paper in operations])
+        return rows[np.lexsort((~in_title, ~is_telling, -self._scope.strength(rows)))]
 
     def on_other_metrics(self, family: str, rows: Rows) -> Rows:
         """What a family's papers claim of the same methods on metrics that are not the topic's."""

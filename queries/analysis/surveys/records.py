@@ -107,6 +107,8 @@ class Comparison:
     query: Query
     sides: tuple[Profile, ...]
     matchups: tuple[Matchup, ...]  # one for each direction, with all its claims in `best`
+    without_claim: tuple[str, ...]  # ids of all other papers that name both sides
+    related: tuple[RelatedPaper, ...]  # the first of those
     held_by_year: ByYear
     notes: tuple[str, ...]
 
@@ -117,7 +119,9 @@ class Comparison:
 
     @property
     def credits(self) -> tuple[str, ...]:
-        return credits_of([*self.head_to_head, *(hit for side in self.sides for hit in side.best)])
+        return credits_of(
+            [*self.head_to_head, *self.related, *(hit for side in self.sides for hit in side.best)]
+        )
 
     def to_records(self) -> list[Json]:
         """A flat row for each claim of `head_to_head`."""
@@ -142,7 +146,7 @@ class Cell:
     other_metrics: bool = False  # the same methods' claims on metrics other than the topic's
     years: str | None = None  # as in `Filters`, with "0000" for papers without a year
     outcome: Outcome | None = None
-    without_claim: bool = False  # the papers on the topic that have no fitting claim
+    without_claim: bool = False  # the papers on the topic, or that name both sides, with no fitting claim
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -80,6 +80,9 @@ class Scope:
     def where(self, claims: Mask) -> Rows:
         return self.rows[claims[self.rows]]
 
+    def ids_of(self, papers: Rows) -> tuple[str, ...]:
+        return tuple(self.table.paper_ids[paper] for paper in papers.tolist())
+
     def first_of_each_paper(self, rows: Rows) -> Rows:
         return rows[np.sort(np.unique(self.table.papers[rows], return_index=True)[1])]
 
@@ -102,7 +105,7 @@ class Scope:
         by_year = _by_year(self.table.years[papers])
         return {
             "name": name,
-            "paper_ids": tuple(self.table.paper_ids[paper] for paper in papers.tolist()),
+            "paper_ids": self.ids_of(papers),
             "by_year": by_year,
             "share_by_year": {year: count / self.held_by_year[year] for year, count in by_year.items()},
             "outcomes": self.outcomes(self.tallied(rows)),

@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from kg.attribution import SEMANTIC_SCHOLAR, SEMANTIC_SCHOLAR_CREDIT
 from kg.store.overview import has_source
+from kg.store.stats import read_stats
 from kg.text.wording import counted
 from queries.analysis.surveys.families import FamilySorter, area_of, is_broad_family
 from queries.analysis.surveys.records import Survey, SurveyFamily
 from queries.analysis.surveys.scope import Scope
+from queries.analysis.surveys.shifts import shifts
 from queries.matching.tasks import with_subtasks
 from queries.records import Query
 
@@ -23,6 +25,8 @@ def notes_on(scope: Scope) -> Iterator[str]:
         yield f"Read “{typed}” as “{meant}”."
     if scope.query.ignored and len(scope.rows):
         yield f"Ignored: {', '.join(f'“{each}”' for each in scope.query.ignored)}."
+    if unread := read_stats(scope.store).papers_awaiting_extraction:
+        yield f"The models have yet to read {counted(unread, 'paper')}, so some counts are too low."
     if scope.too_costly:
         kept = " or ".join(scope.query.constraints.keep)
         yield f"Left out {counted(scope.too_costly, 'paper')} with worse {kept}."
@@ -39,20 +43,20 @@ def _families(scope: Scope, best: int | None) -> tuple[SurveyFamily, ...]:
         )
         for name, rows in sorter.families(scope.rows).items()
     )
-    return tuple(sorted(families, key=lambda family: (-family.papers, family.name)))
+    return tuple(sorted(families, key=lambda family: -family.papers))  # ties stay in the order of evidence
 
 
 def survey_of(scope: Scope, topic: str, best: int | None, reasons: Sequence[str] = ()) -> Survey:
     """`best` is the number of hits for each family, or None for one from every paper."""
-    matches = scope.matches
+    matches, families = scope.matches, _families(scope, best)
     return Survey(
         **scope.counts(topic, scope.rows),
         query=scope.query,
-        families=_families(scope, best),
+        families=families,
         held_by_year=scope.held_by_year,
-        without_claim=tuple(scope.table.paper_ids[paper] for paper in scope.without_claim.tolist()),
+        without_claim=scope.ids_of(scope.without_claim),
         metrics=matches.metrics,
         tasks=with_subtasks(matches.reading.tasks),
-        notes=tuple(dict.fromkeys([*notes_on(scope), *reasons])),
+        notes=tuple(dict.fromkeys([*notes_on(scope), *reasons, *shifts(families, scope.held_by_year)])),
         credits=(SEMANTIC_SCHOLAR_CREDIT,) if has_source(scope.store, SEMANTIC_SCHOLAR) else (),
     )

@@ -11,6 +11,7 @@ from tests.surveying import fill_surveyed
 PAGES = [
     "/survey?q=latency",
     "/compare?a=LoRA&b=QLoRA&task=Question+Answering",
+    "/compare?a=Zephyr&b=Boreas",
     "/method?name=lora",
     "/dataset?name=squad",
     "/method",
@@ -31,7 +32,7 @@ def surveyed(graph):
 @pytest.mark.parametrize("path", PAGES)
 def test_every_count_is_what_its_link_opens(surveyed, path):
     counts = set(re.findall(r'href="(/evidence[^"]*)" data-count="(\d+)"', surveyed.get(path).text))
-    assert len(counts) > 8
+    assert len(counts) > 6
     for link, count in counts:
         assert surveyed.get(f"/api{html.unescape(link)}").json()["papers"] == int(count), link
 

@@ -8,7 +8,10 @@ import subprocess
 import pytest
 
 import kgctl
+from kg.records import Paper
+from kg.store.papers import save_papers
 from kgctl.jobs.analysis import run_comparison, run_survey, write_survey
+from kgctl.jobs.home import open_store
 from queries.analysis.surveys.as_json import comparison_json
 from queries.analysis.surveys.periods import percentage, periods_of
 from queries.options import build_query
@@ -46,19 +49,21 @@ def exported(searcher, format, topic="latency"):
 
 
 def test_every_paper_is_in_one_family_and_the_largest_come_first(searcher):
-    assert list(sizes(searcher, "how to reduce latency").items()) == [
-        ("Knowledge Distillation", 24),
-        ("Pruning", 3),  # with the one that is slower
-        ("Early Exit", 1),
-        ("Other methods", 1),
-        ("Quantization", 1),  # and not the multi-task learning that it names first
-    ]
+    found = sizes(searcher, "how to reduce latency")
+    assert found == {
+        "Knowledge Distillation": 24,
+        "Pruning": 3,  # with the one that is slower
+        "Quantization": 1,  # and not the multi-task learning that it names first
+        "Other methods": 1,
+        "Early Exit": 1,
+    }
+    assert list(found.values()) == [24, 3, 1, 1, 1]
 
 
 def test_years_are_counts_and_shares_of_the_papers_held(searcher):
     survey = run_survey(searcher, build_query("latency"))
     distillation, pruning = survey.families[:2]
-    assert survey.held_by_year == {2020: 13, 2021: 23, 2024: 1, None: 1}
+    assert survey.held_by_year == {2020: 13, 2021: 23, 2024: 2, None: 1}
     assert distillation.by_year == {2020: 12, 2021: 12}
     assert distillation.share_by_year == {2020: 12 / 13, 2021: 12 / 23}
     assert pruning.by_year == {2021: 2, None: 1}
@@ -146,6 +151,26 @@ def test_one_side_meets_every_rival_and_unlisted_names_match_by_words(searcher):
 def test_sides_that_cannot_be_compared_are_refused(searcher, sides):
     with pytest.raises(kgctl.InputError, match="side"):
         compared(searcher, *sides)
+
+
+def test_papers_that_only_name_both_sides_are_listed(searcher):
+    found = compared(searcher, "Boreas", "Zephyr")
+    assert found["without_claim"] == ["musing"]
+    assert found["related"][0]["evidence"] == "We find that Zephyr trails Boreas."
+    assert compared(searcher, "Boreas", "Zephyr", year=2021)["without_claim"] == []
+
+
+def test_notes_name_clear_shifts_and_unread_papers(home):
+    eras = {"Pruning": 2020, "Quantization": 2024}
+    papers = [paper(f"{name}{n}", name, FASTER, year=year) for name, year in eras.items() for n in range(6)]
+    fill_store(home, *papers, paper("rare", "Early exiting", FASTER, year=2024))
+    with open_store(home) as store:
+        save_papers(store, [Paper(id="unread", abstract="We wait.", year=2024)])
+    assert kgctl.survey("latency", home=home).notes == (
+        "The models have yet to read 1 paper, so some counts are too low.",
+        "From 2020 to 2024, the share rose most clearly for Quantization (0% to 75%).",
+        "From 2020 to 2024, the share fell most clearly for Pruning (100% to 0%).",
+    )
 
 
 def test_periods_hold_every_year_once():

@@ -23,10 +23,10 @@ _PREAMBLE = r"""\documentclass{article}
 \setlength{\LTcapwidth}{\textwidth}
 \begin{document}
 
-\begingroup\footnotesize\setlength{\tabcolsep}{3pt}\renewcommand{\arraystretch}{1.15}
+\begingroup\footnotesize\setlength{\tabcolsep}{3pt}\renewcommand{\arraystretch}{1.25}
 """
 _PERIODS = 4
-_FAMILY_WIDTH, _DIGIT_WIDTH = 13, 0.55  # ems
+_YEAR_WIDTH, _DIGIT_WIDTH = 3.2, 0.5  # ems
 _CITED_IN_A_ROW = 500  # a row can't break across pages, and is tall until the citations resolve
 _SHORT_TABLE = 20  # families
 _SINGLE = "Families with one paper"
@@ -34,9 +34,9 @@ _SIGNS = ("$+$", "$=$", "$-$")
 _BROAD, _UNLISTED = "General-purpose models and methods", "Not in the catalogue of methods"
 
 
-def _row(*cells: str, end: str = "") -> str:
+def _row(*cells: str) -> str:
     # The braces keep a leading [ or * from being read as part of the line break above.
-    return " & ".join(cell and f"{{{cell}}}" for cell in cells) + f" \\\\{end}\n"
+    return " & ".join(cell and f"{{{cell}}}" for cell in cells) + " \\\\\n"
 
 
 def _numbers(counts: Iterable[int]) -> list[str]:
@@ -48,15 +48,15 @@ def _tallies(outcomes: OutcomeCounts) -> list[str]:
 
 
 def _sections(survey: Survey) -> list[tuple[str, list[SurveyFamily]]]:
-    """The families by area, in the order of each area's largest. Those that say least come last."""
+    """The families by area, the largest first. Those that say least come last."""
     has_a_tail = len(survey.families) > _SHORT_TABLE
     sections = defaultdict(list)
     for family in survey.families:
         is_single = has_a_tail and family.papers == 1
         heading = _BROAD if family.is_broad else _SINGLE if is_single else family.area
         sections[heading if heading and family.area else _UNLISTED].append(family)
-    last = (_SINGLE, _BROAD, _UNLISTED)
-    return sorted(sections.items(), key=lambda section: last.index(section[0]) if section[0] in last else -1)
+    last = {_SINGLE: 1, _BROAD: 2, _UNLISTED: 3}
+    return sorted(sections.items(), key=lambda s: (last.get(s[0], 0), -sum(each.papers for each in s[1])))
 
 
 def _caption(survey: Survey) -> str:
@@ -74,21 +74,18 @@ class _Table:
     def __init__(self, survey: Survey, keys: CitationKeys) -> None:
         self._survey, self._keys = survey, keys
         self._periods = periods_of(survey.held_by_year, _PERIODS)
-        self._tallied = ["Topic", "Others"] if survey.metrics else ["Outcome"]
+        self._tallied = ["Topic", "Other"] if survey.metrics else ["Outcome"]
         self._counts, self._signs = 1 + len(self._periods), len(_SIGNS) * len(self._tallied)
-        self._columns = 2 + self._counts + self._signs
+        self._columns = 1 + self._counts + self._signs
+        self._held = [sum(survey.held_by_year.values()), *(each.held for each in self._periods)]
 
     def _layout(self) -> str:
-        """The claim's column takes the rest of the line."""
-        survey = self._survey
-        count = _DIGIT_WIDTH * max(len(f"{sum(survey.held_by_year.values()):,}"), 6)
-        sign = _DIGIT_WIDTH * max(len(f"{survey.papers:,}"), 3)
-        numbers = [count] * self._counts + [sign] * self._signs
-        rest = rf"\dimexpr\linewidth-{_FAMILY_WIDTH + sum(numbers):.2f}em-{2 * self._columns + 3}\tabcolsep"
+        """The first column takes what the numbers leave of the line."""
+        count, sign = (_DIGIT_WIDTH * len(f"{each:,}") for each in (self._held[0], self._survey.papers))
+        numbers = [max(count, _YEAR_WIDTH)] * self._counts + [max(sign, 1)] * self._signs
+        rest = rf"\dimexpr\linewidth-{sum(numbers):.2f}em-{2 * self._columns}\tabcolsep"
         column = r">{{\ragged{}\arraybackslash}}p{{{}}}".format
-        middle = "".join(column("left", f"{width:.2f}em") for width in numbers)
-        gap = r"@{\hspace{5\tabcolsep}}"
-        return column("right", f"{_FAMILY_WIDTH}em") + middle + gap + column("right", rest)
+        return column("right", rest) + "".join(column("left", f"{width:.2f}em") for width in numbers)
 
     def _header(self) -> str:
         spans = [("Papers", self._counts), *((name, len(_SIGNS)) for name in self._tallied)]
@@ -98,8 +95,8 @@ class _Table:
             rules += rf"\cmidrule(l){{{at}-{at + width - 1}}}"
             at += width
         years = (escape(period.label) for period in self._periods)
-        names = _row("Family", "All", *years, *_SIGNS * len(self._tallied), "Best-evidenced claim")
-        return f"\\toprule\n & {' & '.join(top)} & \\\\\n{rules}\n{names}\\midrule\n"
+        names = _row("Family, and its best-evidenced claim", "All", *years, *_SIGNS * len(self._tallied))
+        return f"\\toprule\n & {' & '.join(top)} \\\\\n{rules}\n{names}\\midrule\n"
 
     def _counted(self, group: PaperGroup) -> list[str]:
         by_period = (period.count(group.by_year) for period in self._periods)
@@ -116,17 +113,16 @@ class _Table:
         )
         other = _tallies(family.other_outcomes) if self._survey.metrics else []
         claim = rf"\textit{{{escape(best.mechanism.operation.text)}}}: {escape(finding(best))}"
-        name = f"{escape(family.name)} {first}"
-        yield _row(name, *self._counted(family), *other, f"{claim}~{self._keys.cite(best.paper)}")
-        yield from map(self._padded, further)
+        quoted = rf"\newline{{\scriptsize {claim}~{self._keys.cite(best.paper)}}}"
+        yield _row(f"{escape(family.name)} {first}{quoted}", *self._counted(family), *other)
+        yield from (self._padded(f"{escape(family.name)}, continued {each}") for each in further)
 
     def _totals(self) -> Iterator[str]:
         survey = self._survey
-        held = [sum(survey.held_by_year.values()), *(each.held for each in self._periods)]
         found = [survey.papers, *(each.count(survey.by_year) for each in self._periods)]
         yield "\\midrule\n" + self._padded("All families", *self._counted(survey))
-        yield self._padded("Papers held", *_numbers(held))
-        yield self._padded("Share of those", *map(escape, map(percentage, found, held)))
+        yield self._padded("Papers held", *_numbers(self._held))
+        yield self._padded("Share of those", *map(escape, map(percentage, found, self._held)))
 
     def lines(self) -> Iterator[str]:
         yield f"\\begin{{longtable}}{{{self._layout()}}}\n"
