@@ -34,9 +34,10 @@ _SIGNS = ("$+$", "$=$", "$-$")
 _BROAD, _UNLISTED = "General-purpose models and methods", "Not in the catalogue of methods"
 
 
-def _row(*cells: str) -> str:
+def _row(*cells: str, end: str = "") -> str:
+    """An `end` of "*" keeps the next row on the same page."""
     # The braces keep a leading [ or * from being read as part of the line break above.
-    return " & ".join(cell and f"{{{cell}}}" for cell in cells) + " \\\\\n"
+    return " & ".join(cell and f"{{{cell}}}" for cell in cells) + f" \\\\{end}\n"
 
 
 def _numbers(counts: Iterable[int]) -> list[str]:
@@ -102,8 +103,8 @@ class _Table:
         by_period = (period.count(group.by_year) for period in self._periods)
         return [*_numbers([group.papers, *by_period]), *_tallies(group.outcomes)]
 
-    def _padded(self, *cells: str) -> str:
-        return _row(*cells, *[""] * (self._columns - len(cells)))
+    def _padded(self, *cells: str, end: str = "") -> str:
+        return _row(*cells, *[""] * (self._columns - len(cells)), end=end)
 
     def _family(self, family: SurveyFamily) -> Iterator[str]:
         papers, best = [hit.paper for hit in family.best], family.best[0]
@@ -120,8 +121,8 @@ class _Table:
     def _totals(self) -> Iterator[str]:
         survey = self._survey
         found = [survey.papers, *(each.count(survey.by_year) for each in self._periods)]
-        yield "\\midrule\n" + self._padded("All families", *self._counted(survey))
-        yield self._padded("Papers held", *_numbers(self._held))
+        yield "\\midrule\n" + self._padded("All families", *self._counted(survey), end="*")
+        yield self._padded("Papers held", *_numbers(self._held), end="*")
         yield self._padded("Share of those", *map(escape, map(percentage, found, self._held)))
 
     def lines(self) -> Iterator[str]:
