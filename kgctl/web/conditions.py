@@ -77,8 +77,11 @@ def conditions(search: Search, answer: Answer | None) -> Iterator[Condition]:
     given = search.given
     in_force = _values_in_force(answer) if answer else given
 
-    def dropping(part: str) -> dict[str, object]:
-        return {"drop": [*given.get("drop", ()), part]}
+    def changed(name: str, value: object) -> str:
+        return link("/", given | {name: value})
+
+    def dropping(part: str) -> str:
+        return changed("drop", [*given.get("drop", ()), part])
 
     for name, label in _LABELS.items():
         values = in_force.get(name)
@@ -86,11 +89,11 @@ def conditions(search: Search, answer: Answer | None) -> Iterator[Condition]:
             own = [each.strip() for each in given.get(name, ())]
             for each in values:
                 rest = [other for other in own if other != each]
-                change = {name: rest} if each in own else dropping(f"{name}:{each}")
-                yield Condition(label, each, link("/", given | change), each in own)
+                url = changed(name, rest) if each in own else dropping(f"{name}:{each}")
+                yield Condition(label, each, url, each in own)
         elif values:
-            change = {name: None} if name in given else dropping(name)
-            yield Condition(label, _worded(name, values, answer), link("/", given | change), name in given)
+            url = changed(name, None) if name in given else dropping(name)
+            yield Condition(label, _worded(name, values, answer), url, name in given)
 
 
 def corrected_filters(search: Search, searcher: Searcher) -> Iterator[Condition]:

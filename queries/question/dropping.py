@@ -15,7 +15,8 @@ def without_dropped(given: Query, reading: Reading) -> Reading:
     """
     if not given.dropped:
         return reading
-    read, removed = reading.query, set()
+    read = reading.query
+    removed: set[str] = set()  # the stems of the dropped values
 
     def reset(own: object, parsed: object, *names: str) -> dict[str, Any]:
         changed = [n for n in names if n in given.dropped and getattr(own, n) != getattr(parsed, n)]

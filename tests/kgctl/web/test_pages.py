@@ -122,6 +122,8 @@ def test_preserved_shows_wherever_outcomes_do(trade_offs):
 def test_comparisons_and_surveys_lead_to_their_pages(trade_offs, question, start):
     (link,) = read(trade_offs, q=question).xpath("//p[contains(@class, 'notice')]/a/@href")
     assert link.startswith(start)
+    assert "pruning" in read(trade_offs, link).text_content().lower()
+    assert trade_offs.get(link).status_code == 200
 
 
 @pytest.mark.parametrize("path", ["/?dataset=FLORES", "/paper?id=tagged", "/graph?metric=BLEU"])
