@@ -3,7 +3,7 @@ PYTHON ?= python3
 FAISS ?= cpu
 BIN := .venv/bin
 
-.PHONY: demo install test lint wheel-check
+.PHONY: demo install test lint reference wheel-check
 
 demo: install
 	$(BIN)/kgctl demo
@@ -18,6 +18,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+reference: .venv/installed
+	$(BIN)/python -m tests.docs.reference
 
 wheel-check: .venv/installed-dev
 	$(BIN)/python .ci/check_wheel.py

@@ -7,11 +7,9 @@ import sys
 from pathlib import Path
 
 import pytest
-import typer.main
 
 import kgctl as api
 from extractors.readings import readings_path
-from kgctl.cli import app
 from kgctl.jobs.demo import EXAMPLES
 from tests.support import fill_store, kgctl, prediction
 
@@ -106,18 +104,6 @@ def test_the_python_page_names_the_whole_interface_and_its_example_runs(tmp_path
     Path("library.jsonl").write_text(EXAMPLES.read_text().splitlines()[0])
     exec(re.search(r"```python\n(.*?)```", page, re.S)[1])
     assert capsys.readouterr().out.startswith("round-trip filtering\n")
-
-
-def command_names(command, path):
-    children = getattr(command, "commands", {})
-    return [name for key, child in children.items() for name in command_names(child, f"{path} {key}")] or [
-        path
-    ]
-
-
-def test_every_command_is_documented():
-    manual = "".join(page.read_text() for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
-    assert [name for name in command_names(typer.main.get_command(app), "kgctl") if name not in manual] == []
 
 
 @pytest.mark.parametrize("command", ["neo4j kit", "eval detection", "train ape prefix", "stats"])
