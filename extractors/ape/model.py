@@ -16,7 +16,7 @@ from extractors.ape.layers import Choices, CopyHead, extend_layer
 from extractors.ape.prompts import Prompt
 from extractors.ape.recipe import Part
 from extractors.ape.roles import EntityType
-from extractors.ape.tokens import Example, PromptTokenizer
+from extractors.ape.tokens import PromptTokenizer, TokenisedPrompt
 from extractors.runtime.adapted import TrainedModel
 from extractors.runtime.backbones import from_hub, load_tokenizer
 from extractors.runtime.batching import encode_in_slices, map_batches
@@ -148,7 +148,7 @@ class Ape(TrainedModel):
         encoded = BaseModelOutput(last_hidden_state=encode_in_slices(self._token_states, embedded, mask))
         return {"encoder_outputs": encoded, "attention_mask": mask}, choices
 
-    def loss(self, batch: Sequence[Example]) -> torch.Tensor:
+    def loss(self, batch: Sequence[TokenisedPrompt]) -> torch.Tensor:
         encoded, choices = self._encode([example.source for example in batch])
         start = self.tokenizer.answer_start
         given = [[*start, *example.target[:-1]] for example in batch]

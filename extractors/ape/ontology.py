@@ -7,7 +7,7 @@ from pathlib import Path
 
 from extractors.ape.events import Event
 from extractors.ape.roles import EntityType, role_types, type_of
-from extractors.ape.templates import Slot, Template
+from extractors.ape.templates import RoleSlot, Template
 from kg.errors import InputError
 from kg.files.reading import read_text
 
@@ -20,17 +20,17 @@ _USERS_SLOT = re.compile(r"\{([^{}]*)\}")
 
 
 def _paie_template(sentence: str, roles: Mapping[str, EntityType]) -> Template:
-    parts: list[str | Slot] = []
+    parts: list[str | RoleSlot] = []
     for word in re.findall(_WORD, _REPEAT.sub(" ", sentence)):
         before = parts[-1] if parts else None
         if word not in roles or before == "a":
             parts.append(word)
             continue
-        if isinstance(before, Slot):
+        if isinstance(before, RoleSlot):
             parts.append(word.lower())
             if word == before.role or word.lower() in _DESCRIPTIONS:
                 continue
-        parts.append(Slot(word, roles[word]))
+        parts.append(RoleSlot(word, roles[word]))
     return Template(tuple(parts))
 
 
@@ -52,19 +52,21 @@ def read_paie_templates(path: Path, dataset: str) -> dict[str, Template]:
 
 def listed_templates(events: Iterable[Event]) -> dict[str, Template]:
     """For a dataset without templates: "agent SLOT , theme SLOT", from the roles seen with each type."""
-    slots: defaultdict[str, set[Slot]] = defaultdict(set)
+    slots: defaultdict[str, set[RoleSlot]] = defaultdict(set)
     for event in events:
-        slots[event.type] |= {Slot(each.role, type_of(event.dataset, each.role)) for each in event.arguments}
+        slots[event.type] |= {
+            RoleSlot(each.role, type_of(event.dataset, each.role)) for each in event.arguments
+        }
     templates = {}
     for event_type, seen in slots.items():
-        parts: list[str | Slot] = []
+        parts: list[str | RoleSlot] = []
         for slot in sorted(seen, key=lambda each: each.role):
             parts += [",", *slot.role.lower().split("_"), slot]
         templates[event_type] = Template(tuple(parts[1:]))
     return templates
 
 
-def _users_slot(text: str, roles: Mapping[str, EntityType]) -> Slot:
+def _users_slot(text: str, roles: Mapping[str, EntityType]) -> RoleSlot:
     role, _, type_name = (part.strip() for part in text.partition(":"))
     types = {each.name.lower(): each for each in EntityType}
     known = {name.lower(): entity_type for name, entity_type in roles.items()}
@@ -75,16 +77,16 @@ def _users_slot(text: str, roles: Mapping[str, EntityType]) -> Slot:
         raise InputError(
             f"The slot {{{text}}} has no known type.", f"Write {{ROLE:TYPE}} with one of {', '.join(types)}."
         )
-    return Slot(role, entity_type)
+    return RoleSlot(role, entity_type)
 
 
 def parse_template(text: str, roles: Mapping[str, EntityType]) -> Template:
     """From "{killer} killed {prey:object}". A role that isn't among `roles` names its type."""
-    parts: list[str | Slot] = []
+    parts: list[str | RoleSlot] = []
     for index, piece in enumerate(_USERS_SLOT.split(text)):
         if index % 2 == 0:
             parts += re.findall(_WORD, piece)
-        elif parts and isinstance(parts[-1], Slot):
+        elif parts and isinstance(parts[-1], RoleSlot):
             raise InputError(f"The slot {{{piece}}} directly follows another.", "Put a word between them.")
         else:
             parts.append(_users_slot(piece, roles))

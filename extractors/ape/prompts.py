@@ -9,7 +9,7 @@ from extractors.ape.events import Argument, Event, Stretch
 from extractors.ape.recipe import Wording
 from extractors.ape.roles import EntityType, type_of
 from extractors.ape.slots import read_slots
-from extractors.ape.templates import SHARED_TEMPLATE, Slot, Template
+from extractors.ape.templates import SHARED_TEMPLATE, RoleSlot, Template
 
 Piece = str | EntityType
 
@@ -71,7 +71,8 @@ class Prompt:
         """The template, what is known of the event, and the text. A separator follows each."""
         event = self.event
         template = [
-            self._placeholder(part.type) if isinstance(part, Slot) else part for part in self.template.parts
+            self._placeholder(part.type) if isinstance(part, RoleSlot) else part
+            for part in self.template.parts
         ]
         trigger = [_TRIGGER_MARK, *_plain(event.at(event.trigger)), _TRIGGER_MARK]
         cue: list[Piece] = [*(_type_words(event.type) if self.wording.role_slots else ()), *trigger]

@@ -73,21 +73,21 @@ def _on_a_gpu(recipe: ApeRecipe, rate: float, epochs: int) -> ApeRecipe:
     )
 
 
-class Preset(StrEnum):
+class ApePreset(StrEnum):
     CPU = "cpu"
     PAPER = "paper"
 
 
 _RECIPES = {
-    (Preset.CPU, Phase.OVERLAP): OVERLAP,
-    (Preset.CPU, Phase.SPECIFIC): SPECIFIC,
-    (Preset.PAPER, Phase.OVERLAP): _on_a_gpu(OVERLAP, rate=1e-3, epochs=20),
-    (Preset.PAPER, Phase.SPECIFIC): _on_a_gpu(SPECIFIC, rate=1e-4, epochs=20),
+    (ApePreset.CPU, Phase.OVERLAP): OVERLAP,
+    (ApePreset.CPU, Phase.SPECIFIC): SPECIFIC,
+    (ApePreset.PAPER, Phase.OVERLAP): _on_a_gpu(OVERLAP, rate=1e-3, epochs=20),
+    (ApePreset.PAPER, Phase.SPECIFIC): _on_a_gpu(SPECIFIC, rate=1e-4, epochs=20),
 }
 _BART_RATE = 2e-5
 
 
-def preset_recipe(preset: Preset, phase: Phase, tune: Part | None = None) -> ApeRecipe:
+def preset_recipe(preset: ApePreset, phase: Phase, tune: Part | None = None) -> ApeRecipe:
     """A part keeps its own learning rate in either phase."""
     recipe = _RECIPES[preset, phase]
     rates = {each.tune: each.rate for (name, _), each in _RECIPES.items() if name is preset}

@@ -12,25 +12,25 @@ JOINER = "AND"
 
 
 @dataclass(frozen=True, slots=True)
-class Slot:
+class RoleSlot:
     role: str
     type: EntityType
 
 
 @dataclass(frozen=True)
 class Template:
-    parts: tuple[str | Slot, ...]  # words and slots; no two slots are neighbours
+    parts: tuple[str | RoleSlot, ...]  # words and slots; no two slots are neighbours
 
     @property
-    def slots(self) -> list[Slot]:
-        return [part for part in self.parts if isinstance(part, Slot)]
+    def slots(self) -> list[RoleSlot]:
+        return [part for part in self.parts if isinstance(part, RoleSlot)]
 
     @property
     def phrases(self) -> list[list[str]]:
         """The words before each slot, and last those after all slots."""
         phrases: list[list[str]] = [[]]
         for part in self.parts:
-            if isinstance(part, Slot):
+            if isinstance(part, RoleSlot):
                 phrases.append([])
             else:
                 phrases[-1].append(part)
@@ -41,7 +41,7 @@ class Template:
         waiting = sorted(set(arguments), key=lambda each: each.words)
         sentence: list[str] = []
         for index, part in enumerate(self.parts):
-            if not isinstance(part, Slot):
+            if not isinstance(part, RoleSlot):
                 sentence.append(part)
                 continue
             taken = [each for each in waiting if each.role == part.role]
@@ -52,7 +52,7 @@ class Template:
         return sentence
 
 
-_TYPE_SLOTS = {each.value: Slot(each.value, each) for each in EntityType}
+_TYPE_SLOTS = {each.value: RoleSlot(each.value, each) for each in EntityType}
 _SHARED = (
     "[person/organization] took part , at [location] , with [object] , about [definition] ,"
     " on [time] , for [money]"

@@ -18,7 +18,7 @@ WordRange = tuple[int, int]  # first and last word, both included
 
 
 @dataclass(frozen=True, slots=True)
-class Word:
+class TokenisedWord:
     start: int
     end: int
     sentence: int
@@ -30,7 +30,7 @@ class Passage:
     """Some of an abstract's words, in order."""
 
     abstract: str
-    words: Sequence[Word]
+    words: Sequence[TokenisedWord]
 
     @cached_property
     def token_starts(self) -> list[int]:
@@ -85,12 +85,12 @@ class WordTokenizer:
     def token_ids(self, passage: Passage) -> list[int]:
         return [self._opening, *(token for word in passage.words for token in word.tokens), self._closing]
 
-    def words(self, text: str) -> list[Word]:
+    def words(self, text: str) -> list[TokenisedWord]:
         words = []
         for number, sentence in enumerate(split_sentences(text)):
             for match in _WORD.finditer(text, sentence.start, sentence.end):
                 space = " " if text[match.start() - 1 : match.start()].isspace() else ""
-                words.append(Word(*match.span(), number, self._tokens(space + match[0])))
+                words.append(TokenisedWord(*match.span(), number, self._tokens(space + match[0])))
         return words
 
     def passages(self, abstract: str, window: int | None = None) -> Iterator[Passage]:

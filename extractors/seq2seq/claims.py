@@ -14,9 +14,9 @@ from extractors.seq2seq.queries import (
     ARGUMENT_QUERIES,
     DIRECTION_QUERIES,
     VERDICT_QUERY,
-    Answer,
+    DecoderQuery,
     Dialogue,
-    Query,
+    SpanAnswer,
     Transcript,
     Verdict,
 )
@@ -59,10 +59,10 @@ def _outcome(verdict: Verdict) -> Outcome:
 
 
 def _read(passage: Passage, transcript: Transcript, knows_outcomes: bool) -> Iterator[Candidate]:
-    def answer(query: Query, about: WordRange) -> Answer:
-        return next(iter(transcript.answers(query, about)), Answer(None))
+    def answer(query: DecoderQuery, about: WordRange) -> SpanAnswer:
+        return next(iter(transcript.answers(query, about)), SpanAnswer(None))
 
-    for effect in transcript.answers(Query.EFFECTS):
+    for effect in transcript.answers(DecoderQuery.EFFECTS):
         if effect.words is None or (verdict := answer(VERDICT_QUERY, effect.words).verdict) is None:
             continue
         arguments = {name: answer(query, effect.words) for name, query in ARGUMENT_QUERIES.items()}
@@ -74,7 +74,7 @@ def _read(passage: Passage, transcript: Transcript, knows_outcomes: bool) -> Ite
                 if operation.words is None:
                     continue
                 direction, sureness = _direction(verdict, asked)
-                definition = answer(Query.DEFINITION, operation.words).words
+                definition = answer(DecoderQuery.DEFINITION, operation.words).words
                 claim = Claim(
                     operation=passage.span(operation.words),
                     effect=passage.span(effect.words),

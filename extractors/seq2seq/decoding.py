@@ -13,9 +13,9 @@ from extractors.seq2seq.model import SpanDecoder
 from extractors.seq2seq.queries import (
     DIRECTION_QUERIES,
     VERDICT_QUERY,
-    Answer,
+    DecoderQuery,
     Dialogue,
-    Query,
+    SpanAnswer,
     Transcript,
     Turn,
     Verdict,
@@ -37,7 +37,7 @@ _FINISHED_SHARE = 0.25
 
 
 def _least_for_an_answer(turn: Turn) -> float:
-    if turn.query is Query.EFFECTS:
+    if turn.query is DecoderQuery.EFFECTS:
         return _LEAST_FOR_A_FURTHER_EFFECT if turn.given else _LEAST_FOR_A_FIRST_EFFECT
     if turn.query in DIRECTION_QUERIES.values() and not turn.given:
         return _LEAST_FOR_A_FIRST_OPERATION
@@ -47,7 +47,7 @@ def _least_for_an_answer(turn: Turn) -> float:
 def _taken_words(passage: Passage, turn: Turn, width: int) -> list[bool]:
     """The words that an answer must not overlap: every mention of the earlier answers and of the effect."""
     ranges = list(turn.given)
-    if turn.effect and turn.query is not Query.TRIGGER:  # "faster" is both effect and trigger
+    if turn.effect and turn.query is not DecoderQuery.TRIGGER:  # "faster" is both effect and trigger
         ranges.append(turn.effect)
     taken = [False] * width
     for first, last in (mention for words in ranges for mention in passage.occurrences(words)):
@@ -69,9 +69,9 @@ def _shortlists(logits: torch.Tensor, taken: torch.Tensor) -> list[tuple[float, 
 
 def _choose(
     passage: Passage, turn: Turn, not_empty: float, choices: Sequence[int], probabilities: Sequence[float]
-) -> Answer:
+) -> SpanAnswer:
     if not_empty <= _least_for_an_answer(turn):
-        return Answer(None, 1 - not_empty, not_empty)
+        return SpanAnswer(None, 1 - not_empty, not_empty)
     likely = {words_of(choice): each for choice, each in zip(choices, probabilities, strict=True) if each}
     # Mentions of the same words pool their probability, and the likeliest stands for them.
     pooled = {
@@ -80,7 +80,7 @@ def _choose(
         if _says_something(passage, turn, words)
     }
     if not pooled:
-        return Answer(None, 1 - not_empty, not_empty)
+        return SpanAnswer(None, 1 - not_empty, not_empty)
     words = max(pooled, key=pooled.__getitem__)
     mentions = passage.occurrences(words)
     overlapping = sum(
@@ -88,7 +88,7 @@ def _choose(
         for (first, last), each in likely.items()
         if any(first <= to and at <= last for at, to in mentions)
     )
-    return Answer(words, pooled[words], not_empty, overlapping)
+    return SpanAnswer(words, pooled[words], not_empty, overlapping)
 
 
 def _says_something(passage: Passage, turn: Turn, words: WordRange) -> bool:

@@ -12,7 +12,7 @@ from extractors.runtime.batching import encode_in_slices
 from extractors.runtime.devices import padded
 from extractors.runtime.words import Passage
 from extractors.seq2seq import small_decoder
-from extractors.seq2seq.queries import Query, Turn
+from extractors.seq2seq.queries import DecoderQuery, Turn
 from extractors.seq2seq.spans import LONGEST_SPAN, at_span_ends
 from kg.records import Direction, Outcome
 
@@ -20,7 +20,7 @@ _POINTER_WIDTH = 256
 _SPAN_WIDTH = 64
 _WORD_DISTANCES = (-64, -32, -16, -8, -4, -3, -2, -1, 0, 1, 2, 3, 4, 6, 8, 16, 32)
 _SENTENCE_DISTANCES = (-5, -3, -2, -1, 0, 1)
-_QUERY_NUMBERS = {query: number for number, query in enumerate(Query)}
+_QUERY_NUMBERS = {query: number for number, query in enumerate(DecoderQuery)}
 _NO_SPAN = (-1, -1)
 _ADDED_SINCE_THE_FIRST_RELEASE = ("convention_pointer.", "verdict.", "knows_outcomes")
 _HEAD_GAIN = 0.25  # keeps Adam's steps on these wide linear heads small
@@ -63,13 +63,14 @@ class SpanDecoder(AdaptedModel):
             embeddings = self.backbone.get_input_embeddings().weight.detach()
             self._embedding_scale = float(embeddings[:5000].std())
             query_tokens = [
-                [token for word in self.tokenizer.words(q.value) for token in word.tokens] for q in Query
+                [token for word in self.tokenizer.words(q.value) for token in word.tokens]
+                for q in DecoderQuery
             ]
             first_values = torch.stack([embeddings[tokens].mean(0) for tokens in query_tokens])
         else:
             self.added_decoder = small_decoder.SmallDecoder(self.width)
             self._embedding_scale = small_decoder.INPUT_SCALE
-            first_values = torch.randn(len(Query), small_decoder.WIDTH)
+            first_values = torch.randn(len(DecoderQuery), small_decoder.WIDTH)
         width = first_values.shape[1]
         self.queries = nn.Parameter(nn.functional.layer_norm(first_values, [width]))
         self.norm = nn.LayerNorm(width, elementwise_affine=False)
@@ -81,9 +82,9 @@ class SpanDecoder(AdaptedModel):
         self._parts = [1, _POINTER_WIDTH, _POINTER_WIDTH, _SPAN_WIDTH, distances]
         self.pointer = nn.Linear(width, sum(self._parts))
         # A direct path from each query to the pointer, so that queries differ from the first step on.
-        self.query_pointer = nn.Parameter(torch.randn(len(Query), sum(self._parts)))
+        self.query_pointer = nn.Parameter(torch.randn(len(DecoderQuery), sum(self._parts)))
         # Added to each query where labels follow the MKG authors' conventions. Off except in their protocol.
-        self.convention = nn.Parameter(torch.zeros(len(Query), width))
+        self.convention = nn.Parameter(torch.zeros(len(DecoderQuery), width))
         self.convention_pointer = nn.Linear(width, sum(self._parts))
         self.direction = nn.Linear(3 * width, len(Direction))
         self.verdict = nn.Linear(4 * width, len(Direction) + len(Outcome))

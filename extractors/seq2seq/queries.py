@@ -8,7 +8,7 @@ from extractors.runtime.words import WordRange
 from kg.records import Direction
 
 
-class Query(Enum):
+class DecoderQuery(Enum):
     """A query's words give its embedding its first value. Weights depend on this order."""
 
     EFFECTS = "Which measurable metrics does it report?"
@@ -29,18 +29,18 @@ class Query(Enum):
 
 
 DIRECTION_QUERIES = {
-    Direction.POSITIVE: Query.POSITIVE,
-    Direction.NEGATIVE: Query.NEGATIVE,
-    Direction.OTHER: Query.OTHER,
+    Direction.POSITIVE: DecoderQuery.POSITIVE,
+    Direction.NEGATIVE: DecoderQuery.NEGATIVE,
+    Direction.OTHER: DecoderQuery.OTHER,
 }
 ARGUMENT_QUERIES = {
-    "trigger": Query.TRIGGER,
-    "amount": Query.AMOUNT,
-    "baseline": Query.BASELINE,
-    "dataset": Query.DATASET,
+    "trigger": DecoderQuery.TRIGGER,
+    "amount": DecoderQuery.AMOUNT,
+    "baseline": DecoderQuery.BASELINE,
+    "dataset": DecoderQuery.DATASET,
 }
 # Direction and outcome are classified at this query's step, the first that has read the trigger.
-VERDICT_QUERY = Query.AMOUNT
+VERDICT_QUERY = DecoderQuery.AMOUNT
 _MOST_EFFECTS = 8
 _MOST_OPERATIONS = 4
 
@@ -49,7 +49,7 @@ _MOST_OPERATIONS = 4
 class Turn:
     """One step of the decoder. A query with several answers is asked until its answer is empty."""
 
-    query: Query
+    query: DecoderQuery
     effect: WordRange | None = None  # what the query is about; for a definition, an operation
     given: tuple[WordRange, ...] = ()  # its answers so far
     previous: WordRange | None = None  # the answer of the turn before
@@ -64,7 +64,7 @@ class Verdict:
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class SpanAnswer:
     words: WordRange | None
     probability: float = 1.0  # of these very words, or of the empty answer
     not_empty: float = 1.0  # the probability that there is any answer
@@ -74,9 +74,9 @@ class Answer:
 
 @dataclass(slots=True)
 class Transcript:
-    turns: list[tuple[Turn, Answer]] = field(default_factory=list)
+    turns: list[tuple[Turn, SpanAnswer]] = field(default_factory=list)
 
-    def answers(self, query: Query, effect: WordRange | None = None) -> list[Answer]:
+    def answers(self, query: DecoderQuery, effect: WordRange | None = None) -> list[SpanAnswer]:
         return [answer for turn, answer in self.turns if (turn.query, turn.effect) == (query, effect)]
 
     def operations(self) -> list[WordRange]:
@@ -86,12 +86,12 @@ class Transcript:
         )
 
 
-Dialogue = Generator[Turn, Answer, None]
+Dialogue = Generator[Turn, SpanAnswer, None]
 
 
 def ask(
-    transcript: Transcript, query: Query, effect: WordRange | None, most: int
-) -> Generator[Turn, Answer, Sequence[WordRange]]:
+    transcript: Transcript, query: DecoderQuery, effect: WordRange | None, most: int
+) -> Generator[Turn, SpanAnswer, Sequence[WordRange]]:
     given: tuple[WordRange, ...] = ()
     while len(given) < most:
         turn = Turn(query, effect, given, transcript.turns[-1][1].words if transcript.turns else None)
@@ -110,21 +110,24 @@ def _ask_operations(transcript: Transcript, effect: WordRange) -> Dialogue:
 
 def given_effect_dialogue(effect: WordRange, transcript: Transcript) -> Dialogue:
     """The operation queries for a given effect, whatever the model answers to the first query."""
-    yield Turn(Query.EFFECTS)
-    yield Turn(Query.EFFECTS, given=(effect,), previous=effect)
-    transcript.turns += [(Turn(Query.EFFECTS), Answer(effect)), (Turn(Query.EFFECTS), Answer(None))]
+    yield Turn(DecoderQuery.EFFECTS)
+    yield Turn(DecoderQuery.EFFECTS, given=(effect,), previous=effect)
+    transcript.turns += [
+        (Turn(DecoderQuery.EFFECTS), SpanAnswer(effect)),
+        (Turn(DecoderQuery.EFFECTS), SpanAnswer(None)),
+    ]
     yield from _ask_operations(transcript, effect)
-    yield from ask(transcript, Query.TRIGGER, effect, 1)
+    yield from ask(transcript, DecoderQuery.TRIGGER, effect, 1)
     yield from ask(transcript, VERDICT_QUERY, effect, 1)
 
 
 def mechanism_dialogue(transcript: Transcript, definitions: bool = True) -> Dialogue:
     """The effects, each effect's operations, each effect's arguments, and each operation's definition."""
-    effects = yield from ask(transcript, Query.EFFECTS, None, _MOST_EFFECTS)
+    effects = yield from ask(transcript, DecoderQuery.EFFECTS, None, _MOST_EFFECTS)
     for effect in effects:
         yield from _ask_operations(transcript, effect)
     for effect in effects:
         for query in ARGUMENT_QUERIES.values():
             yield from ask(transcript, query, effect, 1)
     for operation in transcript.operations() if definitions else ():
-        yield from ask(transcript, Query.DEFINITION, operation, 1)
+        yield from ask(transcript, DecoderQuery.DEFINITION, operation, 1)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from extractors.tasks.encoder import Floats
 from extractors.tasks.experts import SOURCES, Experts, OwnShare
-from extractors.tasks.mentions import Mention
+from extractors.tasks.mentions import TaskMention
 from kg.records import Paper
 
 Signals = dict[str, NDArray[Any]]  # named "group/signal"; papers by tasks, or by candidates
@@ -34,20 +34,22 @@ _MENTIONS = ("title", "title, nested", "abstract", "abstract, nested", "opening"
 
 
 @dataclass(frozen=True)
-class Candidates:
+class TaskCandidates:
     tasks: NDArray[np.int64]  # papers by candidates
     features: Floats  # papers by candidates by features
     relations: Floats  # papers by relations by candidates by candidates
 
-    def __getitem__(self, rows: Any) -> "Candidates":
-        return Candidates(self.tasks[rows], self.features[rows], self.relations[rows])
+    def __getitem__(self, rows: Any) -> "TaskCandidates":
+        return TaskCandidates(self.tasks[rows], self.features[rows], self.relations[rows])
 
     @classmethod
-    def joined(cls, parts: Sequence["Candidates"]) -> "Candidates":
+    def joined(cls, parts: Sequence["TaskCandidates"]) -> "TaskCandidates":
         return cls(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)))
 
 
-def _mention_signals(experts: Experts, found: Sequence[tuple[list[Mention], list[Mention]]]) -> Signals:
+def _mention_signals(
+    experts: Experts, found: Sequence[tuple[list[TaskMention], list[TaskMention]]]
+) -> Signals:
     table = {name: np.zeros((len(found), len(experts.index)), np.float32) for name in _MENTIONS}
     for row, places in enumerate(found):
         for place, mentions in zip(("title", "abstract"), places, strict=True):
@@ -97,7 +99,7 @@ def _relations(experts: Experts, tasks: NDArray[np.int64], own: Floats) -> Float
 
 def find_candidates(
     experts: Experts, papers: Sequence[Paper], embeddings: Floats, own: OwnShare | None = None
-) -> tuple[Candidates, list[str]]:
+) -> tuple[TaskCandidates, list[str]]:
     """The candidates and the names of their features. `own` is given for training papers."""
     labels = None if own is None else own.labels.toarray()
     if own is None:
@@ -136,6 +138,6 @@ def find_candidates(
         features[f"{name}/typical"] = np.broadcast_to(each, tasks.shape)
 
     relations = np.stack([_relations(experts, *pair) for pair in zip(tasks, has, strict=True)])
-    return Candidates(tasks, np.stack(list(features.values()), -1).astype(np.float32), relations), list(
+    return TaskCandidates(tasks, np.stack(list(features.values()), -1).astype(np.float32), relations), list(
         features
     )

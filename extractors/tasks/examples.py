@@ -17,7 +17,7 @@ class Source(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Example:
+class TaskExample:
     paper: Paper
     tasks: tuple[str, ...]
     source: Source

@@ -8,9 +8,9 @@ import numpy as np
 from scipy import sparse
 
 from extractors.tasks.encoder import Floats
-from extractors.tasks.examples import Example, Source
-from extractors.tasks.mentions import Mention, MentionFinder
-from extractors.tasks.terms import Vocabulary, fit_ridge
+from extractors.tasks.examples import Source, TaskExample
+from extractors.tasks.mentions import MentionFinder, TaskMention
+from extractors.tasks.terms import TermVocabulary, fit_ridge
 from kg.hierarchy import Hierarchy
 from kg.records import Paper
 
@@ -30,7 +30,7 @@ class Experts:
     """Arrays have a row, or for `counts` a column, for each task of the hierarchy."""
 
     hierarchy: Hierarchy
-    vocabulary: Vocabulary
+    vocabulary: TermVocabulary
     term_weights: Mapping[str, sparse.csr_array]
     name_vectors: Floats
     paper_sums: Floats  # the summed embeddings of a task's papers, less the mean of all papers
@@ -48,7 +48,7 @@ class Experts:
     def finder(self) -> MentionFinder:
         return MentionFinder({name: self.hierarchy.aliases(name) for name in self.hierarchy.names})
 
-    def mentions(self, paper: Paper) -> tuple[list[Mention], list[Mention]]:
+    def mentions(self, paper: Paper) -> tuple[list[TaskMention], list[TaskMention]]:
         return self.finder.find(paper.title), self.finder.find(paper.abstract)
 
 
@@ -72,14 +72,14 @@ def _indicators(rows: Sequence[Sequence[int]], width: int) -> sparse.csr_array:
 
 
 def fit_experts(
-    examples: Sequence[Example], embeddings: Floats, hierarchy: Hierarchy, name_vectors: Floats
+    examples: Sequence[TaskExample], embeddings: Floats, hierarchy: Hierarchy, name_vectors: Floats
 ) -> tuple[Experts, OwnShare]:
     index = {name: number for number, name in enumerate(hierarchy.names)}
     labels = _indicators([[index[task] for task in each.tasks] for each in examples], len(index))
     sources = np.array([[each.source is source for source in SOURCES] for each in examples], np.float32)
     papers = [each.paper for each in examples]
 
-    vocabulary = Vocabulary.fit(papers)
+    vocabulary = TermVocabulary.fit(papers)
     vectors = vocabulary.vectors(papers)
     term_weights, term_scores = {}, {}
     for name, (chosen, most) in TERM_MODELS.items():

@@ -11,7 +11,7 @@ _WORD = re.compile(r"[^\W_]+")
 
 
 @dataclass(frozen=True, slots=True)
-class Mention:
+class TaskMention:
     task: str
     start: int  # in words
     end: int
@@ -31,7 +31,7 @@ class MentionFinder:
                 (self._acronyms if text.isupper() and text.isalnum() else self._phrases).setdefault(key, task)
                 self._beginnings.update(key[:end] for end in range(1, len(key) + 1))
 
-    def find(self, text: str) -> list[Mention]:
+    def find(self, text: str) -> list[TaskMention]:
         words = plain_words(text)
         capitals = {"".join(plain_words(word)) for word in _WORD.findall(text) if word.rstrip("s").isupper()}
         found = []
@@ -50,7 +50,7 @@ class MentionFinder:
             for position in range(start, end):
                 covering[position].append((start, end))
         return [
-            Mention(
+            TaskMention(
                 task,
                 start,
                 end,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 
-class Part(StrEnum):
+class Ablation(StrEnum):
     """Evidence that the scorer can be trained without, to measure what it adds."""
 
     TERMS = "terms"
@@ -20,7 +20,7 @@ class TaskRecipe:
     backbone: str = "sentence-transformers/all-MiniLM-L6-v2"
     seed: int = 0
     most_papers: int = 16_000  # memory grows with its square, and is 1 GB at this size
-    without: tuple[Part, ...] = ()
+    without: tuple[Ablation, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from extractors.tasks.candidates import RELATIONS, TYPICAL, Candidates
+from extractors.tasks.candidates import RELATIONS, TYPICAL, TaskCandidates
 from extractors.tasks.encoder import Floats
 
 _WIDTH = 48
@@ -53,7 +53,7 @@ class Scorer(nn.Module):
 
 
 @torch.inference_mode()
-def probabilities(scorer: Scorer, candidates: Candidates) -> Floats:
+def probabilities(scorer: Scorer, candidates: TaskCandidates) -> Floats:
     """Nearly every training paper has a task, so the network alone would give one to biology too.
 
     Scores therefore fade for a paper that is stranger than all but a few training papers.
@@ -66,7 +66,7 @@ def probabilities(scorer: Scorer, candidates: Candidates) -> Floats:
 
 
 def fit_scorer(
-    candidates: Candidates, right: Floats, weights: Floats, seed: int, *, relations: bool = True
+    candidates: TaskCandidates, right: Floats, weights: Floats, seed: int, *, relations: bool = True
 ) -> Scorer:
     """`right` marks the candidates that are labels, and `weights` says how much each paper counts."""
     features, related, targets, shares = map(

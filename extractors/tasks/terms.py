@@ -27,14 +27,14 @@ def _terms(paper: Paper) -> Counter[str]:
     )
 
 
-class Vocabulary:
+class TermVocabulary:
     def __init__(self, terms: Sequence[str], rarity: Floats) -> None:
         self.terms = terms
         self.rarity = rarity
         self._index = {term: index for index, term in enumerate(terms)}
 
     @classmethod
-    def fit(cls, papers: Sequence[Paper]) -> "Vocabulary":
+    def fit(cls, papers: Sequence[Paper]) -> "TermVocabulary":
         counts = Counter(term for paper in papers for term in _terms(paper).keys())  # noqa: SIM118
         common = [(term, count) for term, count in counts.most_common(_MOST_TERMS) if count >= _FEWEST_PAPERS]
         rarity = np.log(len(papers) / np.array([count for _, count in common])) + 1

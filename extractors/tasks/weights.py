@@ -13,7 +13,7 @@ from scipy import sparse
 from extractors.runtime.tensors import Tensors, reading_tensors, write_tensors
 from extractors.tasks.experts import TERM_MODELS, Experts
 from extractors.tasks.scorer import Scorer
-from extractors.tasks.terms import Vocabulary
+from extractors.tasks.terms import TermVocabulary
 from kg.hierarchy import Hierarchy
 
 _DENSE = ("name_vectors", "mean_paper", "whitening", "counts", "named")
@@ -63,7 +63,7 @@ def _unpack(tensors: Tensors) -> tuple[Experts, Scorer]:
     paper_sums[tensors["counts"].any(0)] = tensors["paper_sums"]
     experts = Experts(
         hierarchy=Hierarchy.from_jsonl(_unpacked(tensors["hierarchy"])),
-        vocabulary=Vocabulary(terms, tensors["rarity"]),
+        vocabulary=TermVocabulary(terms, tensors["rarity"]),
         term_weights={name: _sparse(tensors, f"terms.{name}", len(terms)) for name in TERM_MODELS},
         paper_sums=paper_sums,
         together=_sparse(tensors, "together", len(paper_sums)),

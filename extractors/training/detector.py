@@ -12,7 +12,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from extractors.detector.model import Detector
 from extractors.runtime.precision import Hardware
-from extractors.runtime.words import Passage, Word
+from extractors.runtime.words import Passage, TokenisedWord
 from extractors.training.loop import fit, shuffled_batches, thinned
 from extractors.training.recipes import Augmentation, DetectorRecipe
 from kg.progress import Progress
@@ -28,10 +28,10 @@ class _Example:
     passage: Passage
     effects: Sequence[Span]
 
-    def is_effect(self, word: Word) -> bool:
+    def is_effect(self, word: TokenisedWord) -> bool:
         return any(effect.start <= word.start < effect.end for effect in self.effects)
 
-    def with_words(self, words: Sequence[Word]) -> "_Example":
+    def with_words(self, words: Sequence[TokenisedWord]) -> "_Example":
         return _Example(Passage(self.passage.abstract, words), self.effects)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ingest.anthology.names import NAME
 from ingest.anthology.packed import unpacked
-from ingest.anthology.server import Server
+from ingest.anthology.server import AnthologyServer
 from ingest.http import PATIENT, HttpError, is_address, shown_address
 from kg.errors import InputError
 from kg.files.cache import cache_folder
@@ -80,7 +80,7 @@ class Tarball(Archive):
     def _downloaded(self) -> Path:
         copy = self._cache / "anthology.tar"
         try:
-            Server(PATIENT).refresh(self._place, copy, self._progress)
+            AnthologyServer(PATIENT).refresh(self._place, copy, self._progress)
         except HttpError as failure:
             if not copy.is_file():
                 raise

@@ -10,7 +10,7 @@ from pathlib import Path
 from ingest.anthology.archives import WHAT_TO_NAME, Archive, cache_of
 from ingest.anthology.names import NAME
 from ingest.anthology.packed import unpacked
-from ingest.anthology.server import Server
+from ingest.anthology.server import AnthologyServer
 from ingest.http import PATIENT, HttpError, shown_address
 from ingest.retrying import Patience
 from kg.errors import SourceError
@@ -63,7 +63,7 @@ class Remote(Archive):
         self._files = files.rstrip("/")
         self._index_address = index or f"{self._files}/"
         self._tarball = tarball
-        self._server = Server(patience)
+        self._server = AnthologyServer(patience)
         self._progress = progress
         self._failure: HttpError | None = None
         self._hashes: dict[str, str | None] = {}

@@ -18,7 +18,7 @@ _TOKEN = "KGCTL_ANTHOLOGY_TOKEN"
 _CONDITIONS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 
 
-class Server:
+class AnthologyServer:
     def __init__(self, patience: Patience) -> None:
         self._patience = patience
         self._token = os.environ.get(_TOKEN, "").strip() or None

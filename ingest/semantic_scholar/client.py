@@ -24,7 +24,7 @@ _MOST_FAILURES_IN_A_ROW = 13
 
 
 @dataclass(frozen=True, slots=True)
-class Page:
+class SearchPage:
     records: list[Any]
     token: str | None
 
@@ -41,12 +41,12 @@ def _message(error: HttpError) -> str:
         return ""
 
 
-def _read_page(body: bytes) -> Page:
+def _read_page(body: bytes) -> SearchPage:
     match json.loads(body):
         case {"data": list(records), **rest}:
-            return Page(records, str(rest["token"]) if rest.get("token") else None)
+            return SearchPage(records, str(rest["token"]) if rest.get("token") else None)
         case {"total": _}:
-            return Page([], None)
+            return SearchPage([], None)
     raise ValueError("not a page of results")
 
 
@@ -99,9 +99,9 @@ class Client:
         said = f" It said: {message.rstrip('.')}." if message else ""
         return SourceError(f"Semantic Scholar at {error.cause}{said}", fix)
 
-    def page(self, params: Mapping[str, str]) -> Page:
+    def page(self, params: Mapping[str, str]) -> SearchPage:
         try:
-            page: Page = self._request("/paper/search/bulk", _read_page, params, None, self._patience)
+            page: SearchPage = self._request("/paper/search/bulk", _read_page, params, None, self._patience)
         except HttpError as error:
             raise self._explained(error) from None
         return page

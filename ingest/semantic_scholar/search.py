@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 from pathlib import Path
 
-from ingest.semantic_scholar.client import Client, Page
+from ingest.semantic_scholar.client import Client, SearchPage
 from ingest.semantic_scholar.papers import read_record
 from kg.files.cache import cache_folder
 from kg.files.writing import replacing
@@ -17,10 +17,10 @@ from kg.records import Paper, Skipped, text_hash
 _SECONDS_KEPT = 24 * 3600
 
 
-def _page(client: Client, params: Mapping[str, str], spool: Path) -> Page:
+def _page(client: Client, params: Mapping[str, str], spool: Path) -> SearchPage:
     path = spool / f"{text_hash(params.get('token', ''))}.json"
     try:
-        return Page(*json.loads(path.read_bytes()))
+        return SearchPage(*json.loads(path.read_bytes()))
     except (OSError, ValueError, TypeError):
         page = client.page(params)
     spool.mkdir(parents=True, exist_ok=True)

@@ -28,7 +28,7 @@ class Metric:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class CatalogueEntry:
     metric: Metric  # its name may hold \1, for what the pattern captures
     pattern: re.Pattern[str]
     keeps_modifiers: bool  # "reading time" is a metric of its own, under "time"
@@ -38,7 +38,7 @@ _POLARITY = {"+": True, "-": False, "?": None}
 
 
 @cache
-def catalogue() -> tuple[Entry, ...]:
+def catalogue() -> tuple[CatalogueEntry, ...]:
     entries = []
     aspect = Aspect.PROPERTY
     for line in Path(__file__).with_name("catalogue.txt").read_text(encoding="utf-8").splitlines():
@@ -51,5 +51,7 @@ def catalogue() -> tuple[Entry, ...]:
             own = [] if "\\" in name else [re.escape(" ".join(map(singular, plain_words(name))))]
             pattern = "|".join([*filter(None, [others]), *own])
             metric = Metric(name, _POLARITY[line[0]], aspect, tuple(filter(None, broader.split(", "))), True)
-            entries.append(Entry(metric, re.compile(rf"(?<!\S)(?:{pattern})s?(?!\S)"), keeps_modifiers))
+            entries.append(
+                CatalogueEntry(metric, re.compile(rf"(?<!\S)(?:{pattern})s?(?!\S)"), keeps_modifiers)
+            )
     return tuple(entries)

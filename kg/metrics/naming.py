@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
 from kg.entities import MethodKind, method_kind, method_named
-from kg.metrics.catalogue import Aspect, Entry, Metric, catalogue
+from kg.metrics.catalogue import Aspect, CatalogueEntry, Metric, catalogue
 from kg.records import Span
 from kg.text.spelling import plain_words, singular
 
@@ -29,16 +29,16 @@ _TRAINING_AFTER = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Mention:
+class MetricMention:
     """A known metric in a list of words."""
 
-    entry: Entry
+    entry: CatalogueEntry
     metric: Metric
     start: int
     end: int
 
 
-def find_metrics(words: list[str]) -> list[Mention]:
+def find_metrics(words: list[str]) -> list[MetricMention]:
     """The known metrics among plain words, in reading order, without those inside a longer one."""
     text = " ".join(map(singular, words))
     found = []
@@ -46,15 +46,15 @@ def find_metrics(words: list[str]) -> list[Mention]:
         for match in entry.pattern.finditer(text):
             start = text.count(" ", 0, match.start())
             metric = replace(entry.metric, name=match.expand(entry.metric.name))
-            found.append(Mention(entry, metric, start, start + len(match[0].split())))
-    kept: list[Mention] = []
+            found.append(MetricMention(entry, metric, start, start + len(match[0].split())))
+    kept: list[MetricMention] = []
     for mention in sorted(found, key=lambda each: (each.start, -each.end)):
         if not kept or mention.end > kept[-1].end:
             kept.append(mention)
     return kept
 
 
-def _head(words: list[str]) -> Mention | None:
+def _head(words: list[str]) -> MetricMention | None:
     """The metric that a phrase is about: English puts it last, before any preposition."""
     mentions = find_metrics(words)
     text = " ".join(words)

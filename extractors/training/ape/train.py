@@ -12,7 +12,7 @@ from extractors.ape.events import Argument, Event
 from extractors.ape.model import Ape
 from extractors.ape.prompts import Prompt
 from extractors.ape.recipe import DEFAULT_BACKBONE, ApeRecipe, Part, Phase
-from extractors.ape.tokens import Example
+from extractors.ape.tokens import TokenisedPrompt
 from extractors.ape.weights import Run, Weights
 from extractors.runtime.backbones import pinned
 from extractors.runtime.precision import Hardware
@@ -42,10 +42,12 @@ def sampled(items: Sequence[T], count: int | None, seed: int) -> list[T]:
     return random.Random(seed).sample(items, len(items))[:count]
 
 
-def _rounds(examples: Sequence[Example], recipe: ApeRecipe, rng: random.Random) -> list[list[list[Example]]]:
+def _rounds(
+    examples: Sequence[TokenisedPrompt], recipe: ApeRecipe, rng: random.Random
+) -> list[list[list[TokenisedPrompt]]]:
     """The batches of all steps, in the stretches between two looks at dev."""
     steps = recipe.steps or (recipe.epochs or 1) * -(-len(examples) // recipe.batch)
-    batches: list[list[Example]] = []
+    batches: list[list[TokenisedPrompt]] = []
     while len(batches) < steps:
         batches += shuffled_batches(examples, lambda example: len(example.source), recipe.batch, rng)
     del batches[steps:]

@@ -9,9 +9,9 @@ from extractors.runtime.words import Passage, WordRange, WordTokenizer
 from extractors.seq2seq.queries import (
     ARGUMENT_QUERIES,
     DIRECTION_QUERIES,
-    Answer,
+    DecoderQuery,
     Dialogue,
-    Query,
+    SpanAnswer,
     Transcript,
     Turn,
     ask,
@@ -27,12 +27,12 @@ from kg.text.phrases import is_pronoun_phrase
 from kg.text.sentences import split_sentences
 
 _SCIERC_QUERIES = {
-    "Task": Query.SCIERC_TASK,
-    "Method": Query.SCIERC_METHOD,
-    "Metric": Query.SCIERC_METRIC,
-    "Material": Query.SCIERC_MATERIAL,
-    "OtherScientificTerm": Query.SCIERC_TERM,
-    "Generic": Query.SCIERC_GENERIC,
+    "Task": DecoderQuery.SCIERC_TASK,
+    "Method": DecoderQuery.SCIERC_METHOD,
+    "Metric": DecoderQuery.SCIERC_METRIC,
+    "Material": DecoderQuery.SCIERC_MATERIAL,
+    "OtherScientificTerm": DecoderQuery.SCIERC_TERM,
+    "Generic": DecoderQuery.SCIERC_GENERIC,
 }
 _MOST_ENTITIES = 8
 _RESULT_WORDS = re.compile(
@@ -42,28 +42,30 @@ _RESULT_WORDS = re.compile(
 )
 _WORDS_BLANKED = 0.04
 
-AnswerKey = Mapping[tuple[Query, WordRange | None], Sequence[WordRange]]
+AnswerKey = Mapping[tuple[DecoderQuery, WordRange | None], Sequence[WordRange]]
 
 
 @dataclass(frozen=True)
-class Example:
+class DialogueExample:
     passage: Passage
-    turns: Sequence[tuple[Turn, Answer]]
+    turns: Sequence[tuple[Turn, SpanAnswer]]
     by_authors: bool = False
     claims: Mapping[WordRange, Claim] = field(default_factory=dict)  # each effect's first, for its verdict
 
 
-def _answered(passage: Passage, start: Callable[[Transcript], Dialogue], key: AnswerKey) -> Example:
+def _answered(passage: Passage, start: Callable[[Transcript], Dialogue], key: AnswerKey) -> DialogueExample:
     """The dialogue as far as the key knows its answers."""
     transcript = Transcript()
     dialogue = start(transcript)
     try:
         turn = next(dialogue)
         while (answers := key.get((turn.query, turn.effect))) is not None:
-            turn = dialogue.send(Answer(next((words for words in answers if words not in turn.given), None)))
+            turn = dialogue.send(
+                SpanAnswer(next((words for words in answers if words not in turn.given), None))
+            )
     except StopIteration:
         pass
-    return Example(passage, transcript.turns)
+    return DialogueExample(passage, transcript.turns)
 
 
 def _pointable(passage: Passage, span: Span | None) -> WordRange | None:
@@ -94,7 +96,7 @@ def _hard_negatives(abstract: str, rng: random.Random) -> list[Span]:
 
 def mechanism_examples(
     labels: Prediction, tokenizer: WordTokenizer, recipe: ExtractorRecipe, rng: random.Random
-) -> Iterator[Example]:
+) -> Iterator[DialogueExample]:
     claims = deduplicate(claim for claim in labels.claims if not is_pronoun_phrase(claim.operation.text))
     if labels.claims and not claims:
         return
@@ -108,7 +110,7 @@ def mechanism_examples(
             passage = _blanked(passage, tokenizer.blank, rng)
         first_claims: dict[WordRange, Claim] = {}
         effects: dict[str, WordRange] = {}
-        key: dict[tuple[Query, WordRange | None], list[WordRange]] = {}
+        key: dict[tuple[DecoderQuery, WordRange | None], list[WordRange]] = {}
         for claim in claims:
             effect, operation = _pointable(passage, claim.effect), _pointable(passage, claim.operation)
             if not (effect and operation):
@@ -125,9 +127,9 @@ def mechanism_examples(
             # Likewise, labels without an outcome say nothing of definitions.
             if claim.stated_outcome:
                 definition = _pointable(passage, definitions.get(claim.operation.text))
-                key[Query.DEFINITION, operation] = [definition] if definition else []
+                key[DecoderQuery.DEFINITION, operation] = [definition] if definition else []
             first_claims.setdefault(effect, claim)
-        key[Query.EFFECTS, None] = sorted(set(effects.values()))
+        key[DecoderQuery.EFFECTS, None] = sorted(set(effects.values()))
         yield replace(_answered(passage, mechanism_dialogue, key), claims=first_claims)
 
 
@@ -136,7 +138,7 @@ def _entity_dialogue(transcript: Transcript) -> Dialogue:
         yield from ask(transcript, query, None, _MOST_ENTITIES)
 
 
-def entity_examples(document: EntityDocument, tokenizer: WordTokenizer) -> Iterator[Example]:
+def entity_examples(document: EntityDocument, tokenizer: WordTokenizer) -> Iterator[DialogueExample]:
     for passage in tokenizer.passages(document.text):
         key: AnswerKey = {
             (query, None): sorted(

@@ -8,7 +8,7 @@ from extractors.runtime.words import Passage, WordRange
 from extractors.seq2seq.claims import find_candidates
 from extractors.seq2seq.decoding import converse
 from extractors.seq2seq.model import SpanDecoder
-from extractors.seq2seq.queries import Query, given_effect_dialogue
+from extractors.seq2seq.queries import DecoderQuery, given_effect_dialogue
 from extractors.training.scoring.intervals import Score
 from extractors.training.scoring.mechanisms import Answered, protocol_f1
 from kg.mechanisms import deduplicate
@@ -28,7 +28,7 @@ def _effect_queries(model: SpanDecoder, labelled: Sequence[Prediction]) -> list[
         windows, converse(model, [each for _, each in windows], by_authors=True), strict=True
     ):
         found[number] += [
-            passage.span(each.words).text for each in transcript.answers(Query.EFFECTS) if each.words
+            passage.span(each.words).text for each in transcript.answers(DecoderQuery.EFFECTS) if each.words
         ]
     return [
         [Answered(sorted(set(effects)), sorted({claim.effect.text for claim in labels.claims}))]

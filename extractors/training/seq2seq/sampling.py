@@ -7,7 +7,7 @@ from dataclasses import replace
 from extractors.runtime.words import WordTokenizer
 from extractors.training.recipes import ExtractorRecipe
 from extractors.training.seq2seq.denials import denied
-from extractors.training.seq2seq.examples import Example, mechanism_examples
+from extractors.training.seq2seq.examples import DialogueExample, mechanism_examples
 from kg.records import Outcome, Prediction
 
 _COMMON_OUTCOMES = {Outcome.BETTER, Outcome.UNKNOWN}
@@ -26,7 +26,7 @@ def epoch_examples(
     tokenizer: WordTokenizer,
     recipe: ExtractorRecipe,
     rng: random.Random,
-) -> Iterator[Example]:
+) -> Iterator[DialogueExample]:
     sources = [(authors, recipe.authors_conventions)] * recipe.authors_repeats + [(others, False)]
     for source, by_authors in sources:
         for labels in source:

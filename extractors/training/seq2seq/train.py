@@ -11,12 +11,12 @@ import torch
 from extractors.runtime.precision import Hardware
 from extractors.runtime.words import WordRange
 from extractors.seq2seq.model import Logits, SpanDecoder
-from extractors.seq2seq.queries import ARGUMENT_QUERIES, VERDICT_QUERY, Query, Turn
+from extractors.seq2seq.queries import ARGUMENT_QUERIES, VERDICT_QUERY, DecoderQuery, Turn
 from extractors.seq2seq.spans import choice_of
 from extractors.training.corpus.scierc import EntityDocument
 from extractors.training.loop import fit, shuffled_batches
 from extractors.training.recipes import ExtractorRecipe
-from extractors.training.seq2seq.examples import Example, entity_examples
+from extractors.training.seq2seq.examples import DialogueExample, entity_examples
 from extractors.training.seq2seq.sampling import epoch_examples
 from kg.progress import Progress
 from kg.records import Direction, Outcome, Prediction
@@ -27,14 +27,14 @@ _TOKENS_PER_TURN = 3  # a turn's share of a batch's padding, in tokens
 _LAYER_NUMBER = re.compile(r"\.(\d+)\.")
 
 
-def _right_choices(example: Example, turn: Turn, words: WordRange | None) -> list[int]:
+def _right_choices(example: DialogueExample, turn: Turn, words: WordRange | None) -> list[int]:
     # An effect's place is the evidence. Any mention of an operation will do.
-    if words is None or turn.query in (Query.EFFECTS, Query.TRIGGER, Query.AMOUNT):
+    if words is None or turn.query in (DecoderQuery.EFFECTS, DecoderQuery.TRIGGER, DecoderQuery.AMOUNT):
         return [choice_of(words)]
     return [choice_of(mention) for mention in example.passage.occurrences(words)]
 
 
-def _verdict_loss(logits: Logits, batch: Sequence[Example]) -> torch.Tensor:
+def _verdict_loss(logits: Logits, batch: Sequence[DialogueExample]) -> torch.Tensor:
     """Cross-entropy of the directions, and of the outcomes that are labelled."""
     loss = logits.directions.new_zeros(())
     for row, example in enumerate(batch):
@@ -50,9 +50,9 @@ def _verdict_loss(logits: Logits, batch: Sequence[Example]) -> torch.Tensor:
     return loss
 
 
-def _loss(model: SpanDecoder, batch: Sequence[Example]) -> torch.Tensor:
+def _loss(model: SpanDecoder, batch: Sequence[DialogueExample]) -> torch.Tensor:
     longest = max(len(example.turns) for example in batch)
-    filler = [Turn(Query.EFFECTS)] * longest
+    filler = [Turn(DecoderQuery.EFFECTS)] * longest
     turns = [([turn for turn, _ in example.turns] + filler)[:longest] for example in batch]
     encoded = model.encode([example.passage for example in batch])
     logits = model(encoded, turns, by_authors=[example.by_authors for example in batch])
@@ -90,7 +90,7 @@ def _economise(model: SpanDecoder, recipe: ExtractorRecipe) -> None:
             vars(module)["dropout"] = 0.0
 
 
-def _size(example: Example) -> int:
+def _size(example: DialogueExample) -> int:
     return example.passage.length + _TOKENS_PER_TURN * len(example.turns)
 
 

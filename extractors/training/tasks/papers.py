@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from extractors.tasks.examples import Example, Source
+from extractors.tasks.examples import Source, TaskExample
 from kg.errors import InputError
 from kg.files.json_records import stream_records
 from kg.records import Paper, text_hash
@@ -15,7 +15,7 @@ _JSON_ENDINGS = (".jsonl", ".jsonl.gz", ".json", ".json.gz")
 _ANTHOLOGY_URL = re.compile(r"(?:aclanthology\.org|aclweb\.org/anthology)/([\w.-]+?)(?:\.pdf|/)?$")
 
 
-def _example(record: Any) -> Example:
+def _example(record: Any) -> TaskExample:
     if not isinstance(record["tasks"], list | None):
         raise ValueError("its tasks are not a list")
     title, abstract = (" ".join((text or "").split()) for text in (record.get("title"), record["abstract"]))
@@ -25,14 +25,14 @@ def _example(record: Any) -> Example:
     paper_id = str(record.get("id") or acl_id or record.get("arxiv_id") or text_hash(abstract))
     tasks = tuple((task if isinstance(task, str) else task["name"]).strip() for task in record["tasks"] or ())
     source = Source.NLP if acl_id or record.get("is_nlp") else Source.OTHER_FIELDS
-    return Example(Paper(id=paper_id, title=title, abstract=abstract, acl_id=acl_id), tasks, source)
+    return TaskExample(Paper(id=paper_id, title=title, abstract=abstract, acl_id=acl_id), tasks, source)
 
 
-def read_examples(path: Path, source: Source | None = None) -> Iterator[Example]:
+def read_examples(path: Path, source: Source | None = None) -> Iterator[TaskExample]:
     """The records that have an abstract. Without a source, a paper's field decides it."""
     for example in stream_records(path, _example):
         if example.paper.abstract:
-            yield Example(example.paper, example.tasks, source or example.source)
+            yield TaskExample(example.paper, example.tasks, source or example.source)
 
 
 def _folders(data: Path) -> tuple[Path, Path]:
@@ -41,7 +41,7 @@ def _folders(data: Path) -> tuple[Path, Path]:
     return data, data / "pwc"
 
 
-def read_pwc(data: Path) -> Iterator[Example]:
+def read_pwc(data: Path) -> Iterator[TaskExample]:
     """Every labelled paper in the folder or in its `pwc` folder."""
     paths = [path for folder in _folders(data) for name in _PWC_FILES for path in sorted(folder.glob(name))]
     paths = [path for path in paths if path.name.endswith(_JSON_ENDINGS)]
@@ -55,7 +55,7 @@ def read_pwc(data: Path) -> Iterator[Example]:
         yield from (example for example in read_examples(path, source) if example.tasks)
 
 
-def read_split(data: Path, split: str) -> list[Example]:
+def read_split(data: Path, split: str) -> list[TaskExample]:
     """A file of that name, or else a part of the Anthology papers that have leaderboard labels."""
     for folder in _folders(data):
         for name in (f"{stem}{ending}" for stem in (split, f"papers_{split}") for ending in _JSON_ENDINGS):

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from extractors.tasks.examples import Example, Source
+from extractors.tasks.examples import Source, TaskExample
 from extractors.tasks.mentions import MentionFinder
 from kg.hierarchy import Hierarchy
 from kg.hierarchy.names import plain_words
@@ -51,7 +51,7 @@ class HeldOut:
         return not self._marks.isdisjoint(_marks(paper))
 
 
-def distant_examples(papers: Iterable[Paper], hierarchy: Hierarchy) -> Iterator[Example]:
+def distant_examples(papers: Iterable[Paper], hierarchy: Hierarchy) -> Iterator[TaskExample]:
     """Papers labelled with the tasks that their titles name. One plain word is too weak a sign."""
     finder = MentionFinder({name: hierarchy.aliases(name) for name in hierarchy.names})
     for paper in papers:
@@ -61,18 +61,18 @@ def distant_examples(papers: Iterable[Paper], hierarchy: Hierarchy) -> Iterator[
                 each.task for each in mentions if each.end - each.start > 1 or len(each.task) > 11
             )
             if tasks:
-                yield Example(paper, tuple(tasks), Source.DISTANT)
+                yield TaskExample(paper, tuple(tasks), Source.DISTANT)
 
 
-def canonical(example: Example, hierarchy: Hierarchy) -> Example:
+def canonical(example: TaskExample, hierarchy: Hierarchy) -> TaskExample:
     """With the hierarchy's names, and without the tasks that it lacks."""
     return replace(example, tasks=tuple(dict.fromkeys(filter(None, map(hierarchy.resolve, example.tasks)))))
 
 
-def sample(examples: Iterable[Example], seed: int) -> list[tuple[float, Example]]:
+def sample(examples: Iterable[TaskExample], seed: int) -> list[tuple[float, TaskExample]]:
     """A seeded sample of a stream, each paper with how much of its rarest task's quota came before it."""
     counts: Counter[tuple[Source, str]] = Counter()
-    kept: dict[tuple[Source, str], list[tuple[str, int, Example]]] = defaultdict(list)
+    kept: dict[tuple[Source, str], list[tuple[str, int, TaskExample]]] = defaultdict(list)
     for number, example in enumerate(examples):
         draw = text_hash(str(seed), example.paper.abstract)
         for task in example.tasks:
@@ -81,7 +81,7 @@ def sample(examples: Iterable[Example], seed: int) -> list[tuple[float, Example]
             (heapq.heappush if len(heap) < _MOST_FOR_A_TASK else heapq.heappushpop)(
                 heap, (draw, number, example)
             )
-    shares: dict[int, tuple[float, Example]] = {}
+    shares: dict[int, tuple[float, TaskExample]] = {}
     for (source, task), heap in kept.items():
         quota = math.ceil(_QUOTAS[source] * math.sqrt(counts[source, task]))
         for rank, (_, number, example) in enumerate(heapq.nlargest(quota, heap)):
@@ -91,10 +91,10 @@ def sample(examples: Iterable[Example], seed: int) -> list[tuple[float, Example]
 
 
 def choose(
-    read: Sequence[Example], sampled: Sequence[tuple[float, Example]], held_out: HeldOut, most: int
-) -> list[Example]:
+    read: Sequence[TaskExample], sampled: Sequence[tuple[float, TaskExample]], held_out: HeldOut, most: int
+) -> list[TaskExample]:
     """Label files first, then the sample. Copies of a paper become one, or each would vouch for the other."""
-    chosen: list[tuple[float, Example]] = []
+    chosen: list[tuple[float, TaskExample]] = []
     places: dict[str, int] = {}
     for share, example in (*((-1.0, each) for each in read), *sampled):
         if example.paper in held_out:

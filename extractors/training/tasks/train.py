@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from extractors.runtime.precision import Hardware
-from extractors.tasks.candidates import Candidates, find_candidates
+from extractors.tasks.candidates import TaskCandidates, find_candidates
 from extractors.tasks.encoder import Encoder, Floats
-from extractors.tasks.examples import Example, Source
+from extractors.tasks.examples import Source, TaskExample
 from extractors.tasks.experts import Experts, OwnShare, fit_experts
-from extractors.tasks.recipe import Part, TaskRecipe
+from extractors.tasks.recipe import Ablation, TaskRecipe
 from extractors.tasks.scorer import Scorer, fit_scorer
 from extractors.training.tasks.embedding_cache import embed_with_cache
 from kg.hierarchy import Hierarchy
@@ -26,18 +26,18 @@ _SHARE_WITHOUT_TITLE = 0.12
 _PAPERS_AT_ONCE = 256
 
 
-def _weight(example: Example) -> float:
+def _weight(example: TaskExample) -> float:
     return _ANTHOLOGY_WEIGHT if example.in_anthology_with_leaderboard else _PAPER_WEIGHTS[example.source]
 
 
 def left_out_candidates(
     experts: Experts,
     own: OwnShare,
-    examples: Sequence[Example],
+    examples: Sequence[TaskExample],
     embeddings: Floats,
     rows: Sequence[int],
     seed: int,
-) -> tuple[Candidates, list[str]]:
+) -> tuple[TaskCandidates, list[str]]:
     """The candidates of training papers, some of which lose their titles, and the features' names."""
     rng = random.Random(seed)
     parts = []
@@ -50,12 +50,12 @@ def left_out_candidates(
                 vectors[place, 1] = vectors[place, 0]
         candidates, names = find_candidates(experts, papers, vectors, own[chunk])
         parts.append(candidates)
-    return Candidates.joined(parts), names
+    return TaskCandidates.joined(parts), names
 
 
 def train_classifier(
     recipe: TaskRecipe,
-    examples: Sequence[Example],
+    examples: Sequence[TaskExample],
     hierarchy: Hierarchy,
     hardware: Hardware,
     cache: Path,
@@ -74,5 +74,5 @@ def train_classifier(
     right = own.labels[np.array(rows)[:, None], candidates.tasks].toarray()
     weights = np.array([_weight(examples[row]) for row in rows], np.float32)
     return experts, fit_scorer(
-        candidates, right, weights, recipe.seed, relations=Part.RELATIONS not in recipe.without
+        candidates, right, weights, recipe.seed, relations=Ablation.RELATIONS not in recipe.without
     )

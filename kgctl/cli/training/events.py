@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from extractors.ape.events import Dataset
-from extractors.ape.recipe import ApeRecipe, Part, Preset, Wording
+from extractors.ape.recipe import ApePreset, ApeRecipe, Part, Wording
 from kgctl.cli.common import DeviceOption
 from kgctl.cli.training.groups import LabelsOption, OutputOption, command_line
 
@@ -24,7 +24,7 @@ _PAPER_SEEDS = range(5)
 
 DataOption = Annotated[Path | None, _DATA]
 DatasetsOption = Annotated[list[Dataset], typer.Option("--dataset", help="Repeatable.")]
-PresetOption = Annotated[Preset, typer.Option(help="The recipe that the other options change.")]
+PresetOption = Annotated[ApePreset, typer.Option(help="The recipe that the other options change.")]
 StartOption = Annotated[
     Path | None, typer.Option(metavar="WEIGHTS", help="Go on from this phase's finished weights.")
 ]
@@ -49,7 +49,7 @@ DevEventsOption = Annotated[
 SeedOption = Annotated[int | None, typer.Option(min=0, max=_LARGEST_SEED, help="The random seed.")]
 
 
-def _training(sources: "Sources", preset: Preset, output: Path, device: str, **changes: Any) -> "Training":
+def _training(sources: "Sources", preset: ApePreset, output: Path, device: str, **changes: Any) -> "Training":
     from kgctl.cli.terminal import TerminalProgress
     from kgctl.jobs.training.events import Training
 
@@ -85,7 +85,7 @@ def train_prefix(
         bool, typer.Option("--joint", help="Extract each dataset's own roles, not the entity types.")
     ] = False,
     start_from: StartOption = None,
-    preset: PresetOption = Preset.CPU,
+    preset: PresetOption = ApePreset.CPU,
     tune: TuneOption = None,
     pronouns: PronounsOption = None,
     backbone: BackboneOption = None,
@@ -124,7 +124,7 @@ def train_adapter(
         list[Path] | None, typer.Option(metavar="FILE", help="Labels to choose the weights on. Repeatable.")
     ] = None,
     start_from: StartOption = None,
-    preset: PresetOption = Preset.CPU,
+    preset: PresetOption = ApePreset.CPU,
     tune: TuneOption = None,
     pronouns: PronounsOption = None,
     backbone: BackboneOption = None,
@@ -158,7 +158,7 @@ def train_all(
         list[int] | None,
         typer.Option("--seed", min=0, max=_LARGEST_SEED, help="Repeatable. The paper's preset runs five."),
     ] = None,
-    preset: PresetOption = Preset.CPU,
+    preset: PresetOption = ApePreset.CPU,
     backbone: BackboneOption = None,
     steps: StepsOption = None,
     epochs: EpochsOption = None,
@@ -169,5 +169,5 @@ def train_all(
     from kgctl.jobs.training.events import Sources
 
     training = _training(Sources(data=data, datasets=datasets), preset, output, device, **changes)
-    for weights in training.both_phases(seeds or (_PAPER_SEEDS if preset is Preset.PAPER else [0])):
+    for weights in training.both_phases(seeds or (_PAPER_SEEDS if preset is ApePreset.PAPER else [0])):
         _announce(weights)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from extractors.tasks.recipe import Part, TaskRecipe
+from extractors.tasks.recipe import Ablation, TaskRecipe
 from kgctl.cli.common import DeviceOption, Format, FormatOption, print_json
 from kgctl.cli.training import groups as training
 from kgctl.cli.training.groups import ErrorsOption, LabelsOption, ModelsOption, OutputOption
@@ -39,7 +39,7 @@ def train_tasks(
         int, typer.Option(min=1, help="Sample down to this many.")
     ] = _DEFAULTS.most_papers,
     without: Annotated[
-        list[Part] | None, typer.Option(help="Hide evidence from the scorer. Repeatable.")
+        list[Ablation] | None, typer.Option(help="Hide evidence from the scorer. Repeatable.")
     ] = None,
     seed: Annotated[int, typer.Option(min=0, max=2**32)] = _DEFAULTS.seed,
     device: DeviceOption = "auto",

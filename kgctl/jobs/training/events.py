@@ -7,7 +7,7 @@ from typing import Any
 
 from extractors.ape.events import Dataset
 from extractors.ape.prompts import Prompt
-from extractors.ape.recipe import ApeRecipe, Part, Phase, Preset, changed, preset_recipe
+from extractors.ape.recipe import ApePreset, ApeRecipe, Part, Phase, changed, preset_recipe
 from extractors.ape.results import result_prompts, with_contrasts_repeated
 from extractors.ape.weights import Weights
 from extractors.runtime.cards import SHIPPED, read_card
@@ -67,7 +67,7 @@ class Training:
     """What the training commands share. `changes` to the preset's recipe are those that `changed` takes."""
 
     sources: Sources
-    preset: Preset
+    preset: ApePreset
     changes: dict[str, Any]
     output: Path
     command: str

@@ -9,7 +9,7 @@ from pathlib import Path
 from extractors.runtime.backbones import pinned
 from extractors.runtime.cards import Card, weights_path, write_card
 from extractors.runtime.precision import choose_hardware
-from extractors.tasks.examples import Example, Source
+from extractors.tasks.examples import Source, TaskExample
 from extractors.tasks.model import TaskClassifier
 from extractors.tasks.recipe import TaskRecipe, Thresholds
 from extractors.tasks.weights import save_weights
@@ -37,7 +37,7 @@ _FEWEST_PAPERS = 20
 _PAPERS_AT_ONCE = 128
 
 
-def _own_labels(paths: Sequence[Path], hierarchy: Hierarchy, progress: Progress) -> list[Example]:
+def _own_labels(paths: Sequence[Path], hierarchy: Hierarchy, progress: Progress) -> list[TaskExample]:
     given = [example for path in paths for example in read_examples(path, Source.READ)]
     if unknown := sorted({task for each in given for task in each.tasks if not hierarchy.resolve(task)}):
         progress.warn(f"Labels that are no task of the hierarchy are left out: {', '.join(unknown[:10])}.")
@@ -60,7 +60,7 @@ def gather_examples(
     anthology: str | None,
     exclude: Sequence[Path],
     progress: Progress = SILENT,
-) -> tuple[list[Example], list[Example]]:
+) -> tuple[list[TaskExample], list[TaskExample]]:
     """The papers to train on, and the dev papers that were kept from them."""
     hierarchy = load_hierarchy()
     listed = [line.strip() for path in exclude for _, line in read_lines(path)]
@@ -70,9 +70,9 @@ def gather_examples(
         )
     listed += [each.id for split in ("dev", "recent-dev") for each in read_shipped(split)]
     held_out = HeldOut(listed)
-    dev: dict[str, Example] = {}
+    dev: dict[str, TaskExample] = {}
 
-    def noted(examples: Iterable[Example]) -> Iterator[Example]:
+    def noted(examples: Iterable[TaskExample]) -> Iterator[TaskExample]:
         for example in examples:
             held_out.learn(example.paper)
             if example.in_dev:
@@ -90,7 +90,7 @@ def gather_examples(
     return examples, list(dev.values())
 
 
-def _evaluate(classifier: TaskClassifier, examples: Sequence[Example], progress: Progress) -> Evaluation:
+def _evaluate(classifier: TaskClassifier, examples: Sequence[TaskExample], progress: Progress) -> Evaluation:
     results = []
     with progress.stage("Classifying", len(examples)) as advance:
         for start in range(0, len(examples), _PAPERS_AT_ONCE):

@@ -10,7 +10,7 @@ from extractors.ape.prompts import Prompt
 from extractors.ape.recipe import Wording
 from extractors.ape.results import result_prompt
 from extractors.ape.roles import EntityType, role_types
-from extractors.ape.templates import Slot
+from extractors.ape.templates import RoleSlot
 from extractors.ape.text import SplitText
 from kg.errors import InputError
 from kg.text.sentences import split_sentences
@@ -24,7 +24,7 @@ def _prompt(of, template=ATTACK, **wording):
 
 def _shown(pieces):
     return " ".join(
-        f"<{each.role}>" if isinstance(each, Slot) else getattr(each, "value", each) for each in pieces
+        f"<{each.role}>" if isinstance(each, RoleSlot) else getattr(each, "value", each) for each in pieces
     )
 
 

@@ -8,7 +8,7 @@ from safetensors.torch import load_file
 
 from extractors.ape.events import Dataset
 from extractors.ape.model import part_of
-from extractors.ape.recipe import OVERLAP, SPECIFIC, Part, Phase, Preset, changed, preset_recipe
+from extractors.ape.recipe import OVERLAP, SPECIFIC, ApePreset, Part, Phase, changed, preset_recipe
 from extractors.ape.weights import Weights
 from extractors.runtime.cards import SHIPPED
 from extractors.runtime.precision import choose_hardware
@@ -116,8 +116,8 @@ def test_fewer_shots_are_among_more_and_differ_by_seed():
 
 
 def test_the_papers_preset_has_the_papers_rates():
-    assert [preset_recipe(Preset.PAPER, phase).rate for phase in Phase] == [1e-3, 1e-4]
-    assert preset_recipe(Preset.PAPER, Phase.SPECIFIC, Part.PREFIX).rate == 1e-3
+    assert [preset_recipe(ApePreset.PAPER, phase).rate for phase in Phase] == [1e-3, 1e-4]
+    assert preset_recipe(ApePreset.PAPER, Phase.SPECIFIC, Part.PREFIX).rate == 1e-3
 
 
 def _succeeding(*arguments):

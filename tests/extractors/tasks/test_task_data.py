@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from extractors.tasks.examples import Example, Source
+from extractors.tasks.examples import Source, TaskExample
 from extractors.tasks.mentions import MentionFinder
 from extractors.training.tasks.papers import read_pwc, read_split
 from extractors.training.tasks.selection import HeldOut, choose, distant_examples, sample
@@ -23,7 +23,7 @@ FINDER = MentionFinder(
 
 def example(number, *tasks, source=Source.NLP, **fields):
     defaults = {"id": f"p{number}", "title": f"The paper number {number}", "abstract": f"Abstract {number}."}
-    return Example(Paper(**defaults | fields), tasks, source)
+    return TaskExample(Paper(**defaults | fields), tasks, source)
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from scipy import sparse
 
 from extractors.tasks.candidates import find_candidates
 from extractors.tasks.encoder import unit
-from extractors.tasks.examples import Example, Source
+from extractors.tasks.examples import Source, TaskExample
 from extractors.tasks.experts import fit_experts
 from extractors.tasks.terms import fit_ridge
 from kg.hierarchy import Hierarchy, Task
@@ -44,7 +44,7 @@ def test_a_training_papers_own_label_does_not_vouch_for_it():
 
     def features(own_task):
         examples = [
-            Example(Paper(id=str(n), abstract=f"Otter counting by boat {n % 3}."), (task,), Source.NLP)
+            TaskExample(Paper(id=str(n), abstract=f"Otter counting by boat {n % 3}."), (task,), Source.NLP)
             for n, task in enumerate([own_task, *hierarchy.names[:2] * 4])
         ]
         experts, own = fit_experts(examples, embeddings, hierarchy, names)
