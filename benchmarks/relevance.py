@@ -2,7 +2,7 @@
 
     python -m benchmarks.relevance pool --home DIR --output pool.jsonl   # search; write the pairs to judge
     python -m benchmarks.relevance score                                 # once judgements.tsv has them
-    python -m benchmarks.relevance recall FILE --home DIR                # questions with their relevant papers
+    python -m benchmarks.relevance recall FILE --home DIR                # questions with relevant papers
 
 relevance_data/ holds the questions, the judging guideline, the rankings and the judgements.
 """

@@ -12,7 +12,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from benchmarks.synthetic import build_store
-from kgctl.web.rendering import link
+from kgctl.web.rendering.templates import link
 from kgctl.web.report import overview
 
 

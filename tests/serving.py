@@ -5,7 +5,7 @@ import threading
 
 import requests
 
-from kgctl.web.server import Server
+from kgctl.web.server import WebServer
 from tests.support import claim, fill_store, prediction
 
 MARKUP = "<img src=x onerror=\"document.title='ran'\"></script>{{7*7}}"
@@ -75,7 +75,7 @@ class Client(requests.Session):
 
 @contextlib.contextmanager
 def serving(home, **options):
-    server = Server(home, port=0, **options)
+    server = WebServer(home, port=0, **options)
     thread = threading.Thread(target=server.run)
     thread.start()
     try:

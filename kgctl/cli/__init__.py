@@ -9,7 +9,7 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from kg.errors import KgctlError
-from kgctl.cli import (
+from kgctl.cli.commands import (
     ask,
     corrections,
     demo,
@@ -24,7 +24,7 @@ from kgctl.cli import (
     survey,
 )
 from kgctl.cli.training import groups as training
-from kgctl.cli.training import models, task_model
+from kgctl.cli.training import mkg_data, mkg_evaluation, mkg_models, task_model
 
 app = typer.Typer(
     name="kgctl",
@@ -48,7 +48,9 @@ for module in (
     corrections,
     graph,
     status,
-    models,
+    mkg_models,
+    mkg_evaluation,
+    mkg_data,
     task_model,
 ):
     app.add_typer(module.app)

@@ -13,7 +13,7 @@ from kg.store.corrections.log import read_log
 from kg.store.extractions import extracted_by, get_extraction
 from kgctl.jobs.home import Home, open_store
 from kgctl.jobs.output import Output, has_contents, output_path, writing
-from queries.exports import Entry, ExportFormat, select_answer, select_graph, write_export
+from queries.exports import ExportedPaper, ExportFormat, select_answer, select_graph, write_export
 from queries.exports.json_lines import json_line
 from queries.records import Answer
 
@@ -61,7 +61,7 @@ def export(
         _require_store(store, output)
         selection = select_graph(store) if answer is None else select_answer(store, answer)
 
-        def counted() -> Iterator[Entry]:
+        def counted() -> Iterator[ExportedPaper]:
             nonlocal papers, mechanisms
             papers = mechanisms = 0  # LaTeX goes through the entries twice
             for entry in selection.entries():

@@ -14,7 +14,7 @@ from kgctl.jobs.home import Home, resolve_home
 from kgctl.mcp.arguments import Limit, Offset, search_arguments
 from kgctl.mcp.replies.analysis import comparison_reply, evidence_reply, survey_reply
 from kgctl.mcp.replies.answer import answer_reply
-from kgctl.mcp.replies.lines import Page, holdings
+from kgctl.mcp.replies.lines import Paging, holdings
 from kgctl.mcp.replies.paper import paper_reply
 from queries.analysis.surveys.evidence import evidence_for
 from queries.analysis.surveys.records import Cell, Facet
@@ -55,7 +55,7 @@ class Tools:
         whether that is good. Returns one claim for each paper, the most relevant first, and then
         related papers that have no fitting claim.
         """
-        query, page = build_query((question or "").strip() or None, **options), Page(offset, limit)
+        query, page = build_query((question or "").strip() or None, **options), Paging(offset, limit)
         if query == Query():
             raise InputError("There is nothing to search for.", "Give a question, effect, task or operation.")
         held = self._require_papers()
@@ -80,7 +80,7 @@ class Tools:
         """
         query, held = build_query(**options), self._require_papers()
         comparison = run_comparison(self.searcher, first, second or None, query, best=1)
-        return comparison_reply(comparison, Page(offset, limit), held)
+        return comparison_reply(comparison, Paging(offset, limit), held)
 
     @search_arguments
     def survey(
@@ -101,7 +101,7 @@ class Tools:
         first, each with its best-evidenced claim. Judge a trend by the shares, since the years hold
         different numbers of papers. Size shows popularity, not merit.
         """
-        query, page = topic_query(topic, **options), Page(offset, limit)
+        query, page = topic_query(topic, **options), Paging(offset, limit)
         if family and related:
             raise InputError("Related papers are in no family.", "Give either family or related.")
         held = self._require_papers()

@@ -7,11 +7,13 @@ from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from kgctl.web import analysis_api, analysis_pages, api, downloads, editing, pages
+from kgctl.web.api import analysis, browsing, corrections, downloads
+from kgctl.web.api.schemas import Failure
 from kgctl.web.failures import EscapedJSONResponse, explain_failures
 from kgctl.web.guards import Guard
-from kgctl.web.rendering import STATIC
-from kgctl.web.schemas import Failure
+from kgctl.web.pages import analysis as analysis_pages
+from kgctl.web.pages import browsing as browsing_pages
+from kgctl.web.rendering.templates import STATIC
 from kgctl.web.site import Site
 
 _LARGEST_BODY = 100_000
@@ -32,10 +34,10 @@ def create_app(site: Site) -> ASGIApp:
     )
     app.state.site = site
     explain_failures(app)
-    for module in (api, analysis_api, downloads, editing):
+    for module in (browsing, analysis, downloads, corrections):
         failures = {"model": Failure, "description": "The cause and, where one is known, the fix"}
         app.include_router(module.router, prefix="/api", responses={"4XX": failures, "5XX": failures})
-    app.include_router(pages.router, include_in_schema=False)
+    app.include_router(browsing_pages.router, include_in_schema=False)
     app.include_router(analysis_pages.router, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=STATIC))
     return Guard(app)

@@ -14,7 +14,7 @@ from starlette.exceptions import HTTPException
 from kg.errors import InputError, KgctlError
 from kg.text.controls import json_text
 from kgctl.jobs.corrections import CorrectionConflict
-from kgctl.web.rendering import link, render
+from kgctl.web.rendering.templates import link, render
 from kgctl.web.site import NotFound
 
 _FOR_A_TERMINAL = re.compile(r"`kgctl|(?<!\S)--[a-z]|KGCTL_")

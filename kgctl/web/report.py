@@ -9,7 +9,7 @@ from kg.text.controls import printable
 from kgctl.jobs.ask import Searcher
 from kgctl.jobs.home import Home
 from kgctl.jobs.output import writing
-from kgctl.web.rendering import render_report
+from kgctl.web.rendering.templates import render_report
 from queries.analysis.operation_map import map_operations
 from queries.analysis.overview import Overview, read_overview
 from queries.analysis.surveys.scope import Scope

@@ -14,7 +14,7 @@ from kgctl.web.site import Site
 _ADDRESS = "127.0.0.1"
 
 
-class Server:
+class WebServer:
     """Holds its port from the start, so that a clash shows before anything is loaded."""
 
     def __init__(self, home: Home = None, *, port: int, progress: Progress = SILENT) -> None:

@@ -12,7 +12,7 @@ from kg.store.database import Position
 from kgctl.jobs.ask import Searcher
 from kgctl.jobs.corrections import show_paper
 from kgctl.jobs.home import Home, resolve_home
-from kgctl.web.search import Search
+from kgctl.web.parameters.search import SearchRequest
 from queries.analysis.neighbourhood import Neighbourhood, round_metric, round_task
 from queries.analysis.operation_map import OperationMap, map_operations
 from queries.analysis.overview import Overview, read_overview
@@ -31,7 +31,7 @@ class Site:
         self._overview: tuple[Position, Overview] | None = None
         self._map: tuple[Position, OperationMap] | None = None
 
-    def ask(self, search: Search) -> Answer:
+    def ask(self, search: SearchRequest) -> Answer:
         return self.searcher.ask(search.query(), limit=search.limit, group=search.group)
 
     def overview(self) -> Overview:

@@ -10,7 +10,7 @@ from kg.store.extractions import extracted_by, stored_prediction
 from kg.store.lookup import collections_of
 from kg.store.papers import get_paper, paper_values
 from kg.text.controls import json_text
-from queries.exports.selection import Entry, Selection
+from queries.exports.selection import ExportedPaper, Selection
 
 EXPORT_VERSION = 1
 
@@ -19,7 +19,7 @@ def json_line(record: Json) -> str:
     return json_text(record) + "\n"
 
 
-def _record(selection: Selection, entry: Entry) -> Json:
+def _record(selection: Selection, entry: ExportedPaper) -> Json:
     store = selection.store
     paper = entry.extraction.paper
     changes = changes_to(store, paper.id)

@@ -18,7 +18,7 @@ _NOT_IN_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class ExportedPaper:
     """A paper with all its mechanisms or, in an answer, with the one that answers."""
 
     extraction: Extraction
@@ -32,7 +32,7 @@ class Entry:
 class Selection:
     title: str
     store: Store
-    entries: Callable[[], Iterator[Entry]]  # each call starts again, so that nothing is held in memory
+    entries: Callable[[], Iterator[ExportedPaper]]  # a new iterator each time, to hold nothing in memory
     answer: Answer | None = None  # None for the whole graph
 
     @property
@@ -43,7 +43,7 @@ class Selection:
         query = self.answer.query
         return tuple(filter(None, (conditions(query), ignored_words(query), coverage(self.answer))))
 
-    def with_mechanisms(self) -> Iterator[Entry]:
+    def with_mechanisms(self) -> Iterator[ExportedPaper]:
         return (entry for entry in self.entries() if entry.extraction.mechanisms)
 
     def cited_papers(self) -> Iterator[Paper]:
@@ -51,17 +51,17 @@ class Selection:
 
 
 def select_graph(store: Store) -> Selection:
-    return Selection("All mechanisms", store, lambda: map(Entry, all_extractions(store)))
+    return Selection("All mechanisms", store, lambda: map(ExportedPaper, all_extractions(store)))
 
 
 def select_answer(store: Store, answer: Answer) -> Selection:
-    def entry(hit: Hit, family: Family | None) -> Entry:
+    def entry(hit: Hit, family: Family | None) -> ExportedPaper:
         stored = get_extraction(store, hit.paper.id)
         tasks = stored.tasks if stored else tuple(TaskScore(name, 1.0) for name in hit.tasks)
         extraction = Extraction(hit.paper, tasks, (hit.mechanism,))
         if family is None:
-            return Entry(extraction, hit.score)
-        return Entry(extraction, hit.score, family.name, family.papers, len(family.hits))
+            return ExportedPaper(extraction, hit.score)
+        return ExportedPaper(extraction, hit.score, family.name, family.papers, len(family.hits))
 
     grouped = [entry(hit, family) for family in answer.families for hit in family.hits]
     entries = grouped or [entry(hit, None) for hit in answer.hits]

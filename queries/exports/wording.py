@@ -2,7 +2,7 @@
 
 from kg.amounts import amount_phrase
 from kg.records import Mechanism, Outcome
-from queries.exports.selection import Entry, words_of
+from queries.exports.selection import ExportedPaper, words_of
 from queries.exports.summaries import movement
 
 
@@ -31,7 +31,7 @@ def linked_names(mechanism: Mechanism) -> str:
     return _phrases(("", methods), ("vs. ", baselines), ("on ", datasets))
 
 
-def family_heading(entry: Entry) -> str | None:
+def family_heading(entry: ExportedPaper) -> str | None:
     """A family's name, with its size where the export holds only part of it."""
     if entry.family_papers == entry.family_exported:
         return entry.family

@@ -27,7 +27,7 @@ _CLOSE, _CLOSE_WITH_AN_EFFECT = 0.35, 0.25  # cosines between a question and its
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Candidates:
+class QueryCandidates:
     claims: Mask
     related: Mask  # this and the next: for each paper
     relevance: Weights
@@ -87,7 +87,9 @@ def _about_the_slots(table: Table, query: Query, fit: SlotFit) -> Mask:
     return papers & naming_dataset(table, query.filters.dataset) if query.filters.dataset else papers
 
 
-def find_candidates(table: Table, given: Query, reading: Reading, fit: SlotFit, allowed: Mask) -> Candidates:
+def find_candidates(
+    table: Table, given: Query, reading: Reading, fit: SlotFit, allowed: Mask
+) -> QueryCandidates:
     """`given` is the query as the caller passed it, and `allowed` marks the papers that pass its filters."""
     query, has_slots = reading.query, is_anchored(reading)
     if given.task:
@@ -109,4 +111,4 @@ def find_candidates(table: Table, given: Query, reading: Reading, fit: SlotFit, 
     if query.question and has_slots and fitting.any() and not (claims.any() or related.any()):
         claims, ignored = fitting, query.qualifiers
     related &= ~table.papers_with(claims)
-    return Candidates(claims=claims, related=related, relevance=by_text.scores, ignored=ignored)
+    return QueryCandidates(claims=claims, related=related, relevance=by_text.scores, ignored=ignored)

@@ -9,7 +9,7 @@ from queries.question.sentence import Sentence
 from queries.question.spelling import Speller
 from queries.question.steps.effects import take_effects
 from queries.question.steps.tasks import TaskMention, take_task
-from queries.question.words import Word, as_typed, split_words
+from queries.question.words import QuestionWord, as_typed, split_words
 
 
 @dataclass(slots=True)
@@ -21,7 +21,7 @@ class Remarks:
     topics: list[str] = field(default_factory=list)
     qualifiers: list[str] = field(default_factory=list)
 
-    def mended(self, typed: list[Word]) -> list[Word]:
+    def mended(self, typed: list[QuestionWord]) -> list[QuestionWord]:
         mended = self.speller.mended(typed)
         self.typos += [(old.typed, new.typed) for old, new in zip(typed, mended, strict=True) if old != new]
         return mended

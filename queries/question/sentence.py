@@ -8,7 +8,7 @@ from itertools import groupby
 from kg.entities.methods import method_lexicon
 from kg.metrics.cues import Cue, cue_of
 from kg.metrics.naming import find_metrics
-from queries.question.words import FILLERS, FULL_STOP, Word, as_typed
+from queries.question.words import FILLERS, FULL_STOP, QuestionWord, as_typed
 
 TAKEN = "_"
 DETERMINERS = frozenset({"the", "a", "an", "my", "our", "its", "their", "your", "any"})
@@ -46,8 +46,8 @@ class Found:
 class Sentence:
     """A full stop stands at each end, so that every word has two neighbours."""
 
-    def __init__(self, words: list[Word]) -> None:
-        stop = Word(FULL_STOP, FULL_STOP)
+    def __init__(self, words: list[QuestionWord]) -> None:
+        stop = QuestionWord(FULL_STOP, FULL_STOP)
         self.words = [stop, *words, stop]
         self.plain = [word.plain for word in self.words]
         self.free = [*self.plain]  # with TAKEN for each word that a step has taken
@@ -58,7 +58,7 @@ class Sentence:
             if word.hyphenated or _TERMS_WITH_FILLER.fullmatch(f"{self.plain[at - 1]} {word.plain}"):
                 self._bound |= {at - 1, at}
         self._bound -= {at for at, word in enumerate(self.words) if word.is_punctuation}
-        self._searched: dict[int, Word | None] = {}  # what stands for a taken word in the search text
+        self._searched: dict[int, QuestionWord | None] = {}  # what stands for a taken word in the search text
 
     def _find_methods(self) -> Iterator[tuple[range, str]]:
         text = " ".join(word.typed for word in self.words).replace(FULL_STOP + " ", "; ")
@@ -91,7 +91,7 @@ class Sentence:
         """Takes words out of the search text too."""
         for at in places:
             if not self.words[at].is_punctuation:
-                self.free[at], self._searched[at] = TAKEN, Word(instead, instead) if instead else None
+                self.free[at], self._searched[at] = TAKEN, QuestionWord(instead, instead) if instead else None
                 instead = None
 
     def ignore(self, span: range) -> None:
@@ -157,11 +157,11 @@ class Sentence:
     def search_text(self) -> str:
         """Content words, taken words that were not dropped, and verbs that ask for less of something."""
         in_phrases = {at for phrase in self.phrases() for at in phrase}
-        words: list[Word] = []
+        words: list[QuestionWord] = []
         previous = 0
         for at, own in enumerate(self.words):
             is_kept = at in in_phrases or self.cue_at(at) in (Cue.DOWN, Cue.RELIEF, Cue.BAD)
             if word := self._searched.get(at, own if is_kept else None):
-                words.append(Word(word.plain, word.typed, word.hyphenated and previous == at - 1))
+                words.append(QuestionWord(word.plain, word.typed, word.hyphenated and previous == at - 1))
                 previous = at
         return as_typed(words)

@@ -17,7 +17,7 @@ from kg.text.terms import stems
 from queries.index.embedding import is_common_word
 from queries.index.table import Table
 from queries.question.steps.descriptions import lay_vocabulary
-from queries.question.words import FILLERS, Word, split_words
+from queries.question.words import FILLERS, QuestionWord, split_words
 
 _ASKING_WORDS = (
     "improve increase reduce decrease lower higher better faster cheaper smaller mitigate enhance boost "
@@ -54,7 +54,7 @@ def _nearest(word: str, vocabulary: list[str], edits: int) -> str | None:
     return next((each for each, _, _ in found if each[0] == word[0] or sorted(each) == sorted(word)), None)
 
 
-def _means_a_score(words: list[Word], at: int) -> bool:
+def _means_a_score(words: list[QuestionWord], at: int) -> bool:
     before = words[at - 1].plain if at else ""
     after = words[at + 1] if at + 1 < len(words) else None
     if after and after.plain in _AFTER_A_SCORE:
@@ -116,17 +116,17 @@ class Speller:
         is_a_swap = sorted(meant) == sorted(word)
         return meant if not papers and (is_a_swap or len(word) >= _UNLIKE_A_NAME) else None
 
-    def _mend(self, words: list[Word], at: int) -> Word:
+    def _mend(self, words: list[QuestionWord], at: int) -> QuestionWord:
         word = words[at]
         if (metric := _HOMOPHONES.get(word.plain)) and _means_a_score(words, at):
-            return Word(metric.lower(), metric, word.hyphenated)
+            return QuestionWord(metric.lower(), metric, word.hyphenated)
         if word.typed[1:] != word.typed[1:].lower() and not word.typed.isupper():
             return word  # a name such as "BioGPT"
         meant = self._meant(word.plain)
         may_be_a_name = not word.typed.islower() and len(word.plain) < _UNLIKE_A_NAME
         if meant is None or meant == word.plain or (may_be_a_name and meant not in _key_words()):
             return word
-        return Word(meant, meant, word.hyphenated)
+        return QuestionWord(meant, meant, word.hyphenated)
 
-    def mended(self, words: list[Word]) -> list[Word]:
+    def mended(self, words: list[QuestionWord]) -> list[QuestionWord]:
         return [self._mend(words, at) for at in range(len(words))]

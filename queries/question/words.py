@@ -44,7 +44,7 @@ _TOKEN = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Word:
+class QuestionWord:
     plain: str
     typed: str
     hyphenated: bool = False  # joined to the word before
@@ -54,7 +54,7 @@ class Word:
         return self.plain in (COMMA, FULL_STOP)
 
 
-def split_tokens(text: str) -> list[Word]:
+def split_tokens(text: str) -> list[QuestionWord]:
     """Words with contractions spelt out, and a comma or a full stop for each mark between clauses."""
     for pattern, replacement in _SPELT_OUT:
         text = pattern.sub(replacement, text)
@@ -64,18 +64,18 @@ def split_tokens(text: str) -> list[Word]:
             plain = plain_words(chunk)
             typed = [chunk.strip("'‘’“”`*")] if len(plain) == 1 else plain
             for place, pair in enumerate(zip(plain, typed, strict=True)):
-                words.append(Word(*pair, hyphenated=bool(token["hyphen"]) and not place))
+                words.append(QuestionWord(*pair, hyphenated=bool(token["hyphen"]) and not place))
         elif token["percent"]:
-            words.append(Word("percent", "%"))
+            words.append(QuestionWord("percent", "%"))
         else:
             mark = COMMA if token["comma"] else FULL_STOP
-            words.append(Word(mark, mark))
+            words.append(QuestionWord(mark, mark))
     return words
 
 
-def split_words(text: str) -> list[Word]:
+def split_words(text: str) -> list[QuestionWord]:
     return [word for word in split_tokens(text) if not word.is_punctuation]
 
 
-def as_typed(words: list[Word]) -> str:
+def as_typed(words: list[QuestionWord]) -> str:
     return "".join(("-" if word.hyphenated else " ") + word.typed for word in words)[1:].replace(" %", "%")

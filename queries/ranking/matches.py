@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from kg.records import Outcome
 from queries.index.columns import Mask, Rows, Weights
 from queries.index.table import OUTCOMES, Table
-from queries.matching.candidates import Candidates
+from queries.matching.candidates import QueryCandidates
 from queries.matching.constraints import KeptMetric
 from queries.matching.slots import SlotFit
 from queries.matching.text import specificity
@@ -88,7 +88,7 @@ def _tiers(table: Table, fit: SlotFit, kept: tuple[KeptMetric, ...], rows: Rows)
 
 
 def rank(
-    table: Table, reading: Reading, fit: SlotFit, kept: tuple[KeptMetric, ...], found: Candidates
+    table: Table, reading: Reading, fit: SlotFit, kept: tuple[KeptMetric, ...], found: QueryCandidates
 ) -> Matches:
     unslotted = specificity(table, (*reading.query.qualifiers, *reading.sides))
     share = float(np.interp(unslotted, (0, _SPECIFIC), (_SLOTS_SAY_ALL, _SLOTS_SAY_LITTLE)))

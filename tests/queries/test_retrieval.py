@@ -9,7 +9,7 @@ import pytest
 from kg.errors import InputError
 from kg.records import Outcome
 from kgctl.jobs.ask import Searcher, ask, claims
-from kgctl.web.search import Search
+from kgctl.web.parameters.search import SearchRequest
 from queries.options import OPTIONS, build_query
 from queries.ranking.hits import result_sentence
 from queries.records import Constraints, Filters, Intent, NoAnswer, OutcomeCounts, Query
@@ -196,8 +196,8 @@ def test_bad_options_are_named():
 
 def test_every_face_has_every_option():
     assert {each.name for kind in (Filters, Constraints) for each in fields(kind)} <= OPTIONS.keys()
-    assert OPTIONS.keys() <= inspect.signature(ask).parameters.keys() & Search.model_fields.keys()
-    assert Search(keep=["BLEU", " "], without=[""]).query().constraints == Constraints(keep=("BLEU",))
+    assert OPTIONS.keys() <= inspect.signature(ask).parameters.keys() & SearchRequest.model_fields.keys()
+    assert SearchRequest(keep=["BLEU", " "], without=[""]).query().constraints == Constraints(keep=("BLEU",))
 
 
 def test_the_terminal_shows_costs_counts_and_related_papers(graph_home):

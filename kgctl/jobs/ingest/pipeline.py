@@ -17,7 +17,7 @@ from kg.store.merging.records import Record
 from kgctl.jobs.home import Home, open_store
 from kgctl.jobs.ingest.cluster import check_cluster
 from kgctl.jobs.ingest.predicting import Predictor, open_readings, precomputed_version
-from kgctl.jobs.ingest.summary import UNUSABLE_ABSTRACTS, WITHDRAWALS, IngestSummary, Tally
+from kgctl.jobs.ingest.summary import UNUSABLE_ABSTRACTS, WITHDRAWALS, IngestSummary, RecordCounter
 
 Entry = tuple[str, Paper | Skipped]  # with its origin
 Source = Callable[[Store], Iterable[Entry]]
@@ -101,7 +101,7 @@ class _Batches:
         yield batch
 
 
-def _store(intake: Intake, batch: list[Entry], collections: tuple[str, ...], tally: Tally) -> None:
+def _store(intake: Intake, batch: list[Entry], collections: tuple[str, ...], tally: RecordCounter) -> None:
     kept = []
     for origin, entry in batch:
         if record := _record(origin, entry, collections):
@@ -113,7 +113,11 @@ def _store(intake: Intake, batch: list[Entry], collections: tuple[str, ...], tal
 
 
 def _take_records(
-    entries: Iterable[Entry], intake: Intake, tally: Tally, options: IngestOptions, show_progress: bool
+    entries: Iterable[Entry],
+    intake: Intake,
+    tally: RecordCounter,
+    options: IngestOptions,
+    show_progress: bool,
 ) -> KgctlError | None:
     """Returns the error that cut the source short, if one did."""
     collections = (options.collection.strip(),) if options.collection else ()
@@ -164,7 +168,7 @@ def run_ingest(
     accepted = (version, precomputed_version(version)) if options.uses_readings else (version,)
     if options.ray is not None:
         check_cluster(options.ray)
-    tally = Tally(progress)
+    tally = RecordCounter(progress)
     with open_store(options.home, create=True) as store, store.sole_ingest():
         intake = Intake(store)
         failure = _take_records(source(store), intake, tally, options, not source_shows_progress)

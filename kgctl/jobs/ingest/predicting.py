@@ -13,7 +13,7 @@ from kg.store import Store
 from kg.store.extractions import save_predictions
 from kg.store.intake import Intake
 from kgctl.jobs.ingest.cluster import Chunks, predict_on_cluster
-from kgctl.jobs.ingest.summary import Tally
+from kgctl.jobs.ingest.summary import RecordCounter
 
 _READINGS_PER_COMMIT = 1000
 
@@ -43,7 +43,7 @@ def open_readings(models: str, progress: Progress) -> Readings | None:
 class Predictor:
     """Saves each batch as it is made, so that a stopped ingest loses little."""
 
-    def __init__(self, store: Store, intake: Intake, tally: Tally, progress: Progress) -> None:
+    def __init__(self, store: Store, intake: Intake, tally: RecordCounter, progress: Progress) -> None:
         self._store, self._intake, self._tally, self._progress = store, intake, tally, progress
 
     def take_readings(self, readings: Readings, accepted: tuple[str, ...]) -> None:

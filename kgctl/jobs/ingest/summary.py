@@ -45,7 +45,7 @@ class IngestSummary:
         return SEMANTIC_SCHOLAR_CREDIT if self.from_semantic_scholar else None
 
 
-class Tally:
+class RecordCounter:
     """Counts records, and warns of the broken ones, which a user may want to mend."""
 
     def __init__(self, progress: Progress) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from kg.text.wording import counted
-from kgctl.mcp.replies.lines import Page, credit_lines, hit_lines, related_lines, reply, tallies
+from kgctl.mcp.replies.lines import Paging, credit_lines, hit_lines, related_lines, reply, tallies
 from queries.analysis.surveys.periods import Period, periods_of
 from queries.analysis.surveys.records import Comparison, Evidence, PaperGroup, Profile, Survey
 from queries.analysis.surveys.wording import CAVEAT, COUNTING, extent, uncounted
@@ -23,7 +23,7 @@ def _trend(group: PaperGroup, periods: Sequence[Period]) -> str:
     )
 
 
-def _survey_lines(survey: Survey, page: Page, held: str) -> Iterator[str | None]:
+def _survey_lines(survey: Survey, page: Paging, held: str) -> Iterator[str | None]:
     yield f"{survey.name}: {extent(survey)}" if survey.papers else held
     yield conditions(survey.query)
     yield from survey.notes
@@ -48,11 +48,11 @@ def _survey_lines(survey: Survey, page: Page, held: str) -> Iterator[str | None]
     yield from credit_lines(survey.credits)
 
 
-def survey_reply(survey: Survey, page: Page, held: str) -> str:
+def survey_reply(survey: Survey, page: Paging, held: str) -> str:
     return reply(_survey_lines(survey, page, held))
 
 
-def evidence_reply(heading: str, evidence: Evidence, page: Page) -> str:
+def evidence_reply(heading: str, evidence: Evidence, page: Paging) -> str:
     """One page of a survey's family, or of its related papers."""
     numbered = enumerate(evidence.hits, page.offset + 1)
     return reply(
@@ -85,7 +85,7 @@ def _record_lines(side: Profile) -> Iterator[str | None]:
         yield f'Cut: for the other papers, call survey with method="{side.name}" and the same filters.'
 
 
-def _comparison_lines(comparison: Comparison, page: Page, held: str) -> Iterator[str | None]:
+def _comparison_lines(comparison: Comparison, page: Paging, held: str) -> Iterator[str | None]:
     yield conditions(comparison.query)
     yield held
     yield from comparison.notes
@@ -101,6 +101,6 @@ def _comparison_lines(comparison: Comparison, page: Page, held: str) -> Iterator
     yield from credit_lines(comparison.credits)
 
 
-def comparison_reply(comparison: Comparison, page: Page, held: str) -> str:
+def comparison_reply(comparison: Comparison, page: Paging, held: str) -> str:
     """The sides' records go on the first page only."""
     return reply(_comparison_lines(comparison, page, held))

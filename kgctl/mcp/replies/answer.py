@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from kg.text.controls import json_text
 from kg.text.wording import counted
-from kgctl.mcp.replies.lines import Page, credit_lines, hit_lines, related_lines, reply, tallies
+from kgctl.mcp.replies.lines import Paging, credit_lines, hit_lines, related_lines, reply, tallies
 from queries.analysis.surveys.follow_up import comparison_options, is_comparison
 from queries.exports.scope import conditions
 from queries.records import Answer, Intent
@@ -31,7 +31,7 @@ def _reading(answer: Answer) -> Iterator[str | None]:
         yield f"Ranked by the words: {', '.join(query.qualifiers)}."
 
 
-def _lines(answer: Answer, page: Page, held: str) -> Iterator[str | None]:
+def _lines(answer: Answer, page: Paging, held: str) -> Iterator[str | None]:
     yield from _reading(answer)
     yield f"{held} With a fitting claim: {answer.papers:,}."
     if answer.intent is Intent.HARMS and answer.hits:
@@ -53,6 +53,6 @@ def _lines(answer: Answer, page: Page, held: str) -> Iterator[str | None]:
     yield from credit_lines(answer.credits)
 
 
-def answer_reply(answer: Answer, page: Page, held: str) -> str:
+def answer_reply(answer: Answer, page: Paging, held: str) -> str:
     """`answer` holds the hits up to the page's end. Related papers go on the first page only."""
     return reply(_lines(answer, page, held))

@@ -20,7 +20,7 @@ _MOST_YEARS_NAMED = 6
 
 
 @dataclass(frozen=True, slots=True)
-class Page:
+class Paging:
     offset: int
     limit: int
 

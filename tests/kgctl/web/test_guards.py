@@ -1,6 +1,6 @@
 import pytest
 
-from kgctl.web.rendering import web_url
+from kgctl.web.rendering.templates import web_url
 
 PATHS = ["/", "/api/stats", "/static/main.js", "/openapi.json", "/nowhere"]
 

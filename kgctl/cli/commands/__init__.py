@@ -1,0 +1,1 @@
+"""The everyday commands. Each module has a Typer `app`."""

@@ -1,0 +1,48 @@
+"""`kgctl demo`."""
+
+import shlex
+import shutil
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kgctl.cli.common import DeviceOption
+
+app = typer.Typer()
+
+
+@app.command()
+def demo(
+    device: DeviceOption = "auto",
+    home: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Where the examples go. KGCTL_HOME is never used.")
+    ] = None,
+) -> None:
+    """Run the models over a few dozen invented abstracts, and answer a question from them."""
+    from extractors.readings import readings_path
+    from kgctl.cli.commands import ask
+    from kgctl.cli.terminal import TerminalProgress
+    from kgctl.jobs.demo import QUESTION, build_demo
+
+    progress = TerminalProgress()
+    progress.note("Reading the bundled examples. The first run downloads about 700 MB of pretrained models.")
+    home = build_demo(home, device, progress)
+    typer.echo(f'$ kgctl ask "{QUESTION}"\n')
+    ask.ask([QUESTION], limit=3, home=home)
+    there = f"--home {shlex.quote(str(home))}"
+    lines = [
+        "\nThese papers are invented: cite none of them. To try more on them:",
+        f'  kgctl ask "how do I make NER faster" {there}',
+        f"  kgctl serve {there}",
+    ]
+    if readings_path():
+        lines += ["Next, take in the whole ACL Anthology:", "  kgctl ingest --all"]
+    else:
+        lines += ["Next, read a year of real papers:", "  kgctl ingest --year 2021"]
+    if not shutil.which("kgctl"):
+        lines.append(
+            f"First put kgctl on your PATH: source {shlex.quote(str(Path(sys.prefix, 'bin', 'activate')))}"
+        )
+    typer.echo("\n".join(lines))

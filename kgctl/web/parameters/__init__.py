@@ -1,0 +1,1 @@
+"""URL parameters, which the pages and the API share."""

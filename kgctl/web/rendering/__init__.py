@@ -1,0 +1,1 @@
+"""The Jinja environment, and the layouts of what the templates draw."""
