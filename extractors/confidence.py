@@ -24,7 +24,7 @@ class Calibration:
     weights: NDArray[np.float64]  # the last is the intercept
 
     def __call__(self, probabilities: Sequence[float]) -> float:
-        """Features are only ever appended, so a file with fewer weights uses the first ones."""
+        """The confidence. Features are only appended, so an older file's weights fit the first ones."""
         logit = float(_logits(probabilities[: len(self.weights) - 1]) @ self.weights[:-1] + self.weights[-1])
         return round(1 / (1 + float(np.exp(-logit))), 3)
 

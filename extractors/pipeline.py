@@ -1,4 +1,4 @@
-"""The models together. Building this imports no torch: each model loads when it is first needed."""
+"""The extraction pipeline. Each model, and torch itself, loads when it is first needed."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -24,9 +24,9 @@ if TYPE_CHECKING:
     from extractors.tasks.model import TaskClassifier
 
 MODEL_NAMES = ("detector", "extractor", "confidence", "adapter", "tasks")
-# Below this the extractor is not asked. Above it, the detector's doubt only lowers the confidence.
+# Abstracts that score below this skip the extractor. Above it, the score only feeds the confidence.
 DETECTOR_GATE = 0.2
-# Enough for the models to batch by length, and under a minute's work to lose.
+# Large enough to batch by length, and small enough that an interruption loses under a minute.
 PAPERS_PER_CHUNK = {"cpu": 128, "cuda": 2048}
 _WORTH_SHARING = 16  # papers
 _TASK_JOBS_EACH = 4
@@ -120,7 +120,7 @@ class Extractors:
         return found
 
     def likely_claims(self, abstracts: Sequence[str]) -> list[list[Claim]]:
-        """The candidates that are confident enough, each operation and effect once."""
+        """Each abstract's calibrated claims that reach the confidence threshold, de-duplicated."""
         calibrated = (
             [replace(each.claim, confidence=self.calibration(each.features)) for each in candidates]
             for candidates in self.candidates(abstracts)

@@ -1,4 +1,4 @@
-"""HTTP with timeouts, bounded retries and downloads that are whole or absent."""
+"""HTTP with timeouts, bounded retries and atomic downloads."""
 
 import io
 import math
@@ -69,7 +69,7 @@ def shown_address(url: str) -> str:
 
 def _copy(response: requests.Response, sink: IO[bytes], patience: Patience, advance: Advance) -> None:
     started, size = time.monotonic(), 0
-    # read1 returns what has arrived, so a server that drips can't outlast the timeout.
+    # read1 returns what has arrived, so a server that sends very slowly can't outlast the timeout.
     while chunk := response.raw.read1(_CHUNK_BYTES, decode_content=True):
         sink.write(chunk)
         size += len(chunk)

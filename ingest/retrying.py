@@ -52,7 +52,7 @@ class _Retry(urllib3.Retry):
 
 
 def retry_policy(patience: Patience) -> urllib3.Retry:
-    """For one request: its deadline counts from now."""
+    """The retry policy for one request. Its deadline counts from now."""
     retry = _Retry(
         total=patience.attempts - 1,
         allowed_methods=None,

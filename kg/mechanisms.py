@@ -15,7 +15,7 @@ def _pair(claim: Claim) -> tuple[str, ...]:
 
 
 def mechanism_id(paper_id: str, claim: Claim) -> str:
-    """Free of offsets and direction, so that it outlives a re-extraction."""
+    """A hash of the paper's id, operation and effect. Without offsets, it outlives a re-extraction."""
     return text_hash(paper_id, *_pair(claim))
 
 

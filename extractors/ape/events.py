@@ -16,7 +16,7 @@ RESULTS = "results"  # the dataset name of kgctl's own result event
 
 
 class Stretch(NamedTuple):
-    """Some words in a row, the end excluded."""
+    """A range of word indices, with the end excluded."""
 
     start: int
     end: int

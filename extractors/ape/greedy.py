@@ -14,7 +14,7 @@ _FINISHED_SHARE = 0.4
 def decode_greedily(
     bart: Any, encoded: dict[str, Any], choices: Choices, start: list[int], longest: int
 ) -> list[list[int]]:
-    """Each row's tokens, `start` first."""
+    """Each row's generated token ids, beginning with `start`."""
     states, mask = encoded["encoder_outputs"].last_hidden_state, encoded["attention_mask"]
     end = bart.generation_config.eos_token_id
     answers = [list(start) for _ in states]

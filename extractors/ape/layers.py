@@ -1,4 +1,4 @@
-"""What APE puts into BART's layers: the prefix, the adapter and an output layer that copies."""
+"""The modules that APE adds to BART: prefix attention, adapters and a copy-only output layer."""
 
 from dataclasses import dataclass
 from typing import Any, Self
@@ -108,7 +108,7 @@ def extend_layer(layer: Any, prefix_length: int, adapter_width: int) -> None:
 
 @dataclass(frozen=True)
 class Choices:
-    """Each row's own hundred or so tokens, which BART's output layer scores in place of all 50,000."""
+    """Each row's allowed tokens, about a hundred, which are scored instead of the whole vocabulary."""
 
     tokens: torch.Tensor
     embeddings: torch.Tensor
@@ -122,7 +122,7 @@ class Choices:
         return self.tokens.gather(1, self.scores(states).argmax(-1))
 
     def scores(self, states: torch.Tensor) -> torch.Tensor:
-        """By row, position and allowed token. Logits are too large for bfloat16's three digits."""
+        """Logits as [row, position, allowed token], in float32 because bfloat16 is too coarse for them."""
         with torch.autocast(states.device.type, enabled=False):
             return (states.float() @ self.embeddings.mT).masked_fill(self.unused[:, None], -torch.inf)
 
@@ -137,7 +137,7 @@ class CopyHead(nn.Module):
         self._vocabulary_size = vocabulary_size
 
     def forward(self, states: torch.Tensor) -> torch.Tensor:
-        """A row's beams are neighbours."""
+        """Logits over the whole vocabulary. The beams of one input must be adjacent rows."""
         tokens = self.choices.tokens[:, None]
         scores = self.choices.scores(states.reshape(len(tokens), -1, states.shape[-1]))
         logits = scores.new_full((*scores.shape[:2], self._vocabulary_size), -torch.inf)

@@ -16,7 +16,7 @@ from extractors.ape.layers import Choices, CopyHead, extend_layer
 from extractors.ape.prompts import Prompt
 from extractors.ape.recipe import Part
 from extractors.ape.roles import EntityType
-from extractors.ape.tokens import PromptTokenizer, TokenisedPrompt
+from extractors.ape.tokens import PromptTokenizer, Example
 from extractors.runtime.adapted import TrainedModel
 from extractors.runtime.backbones import from_hub, load_tokenizer
 from extractors.runtime.batching import encode_in_slices, map_batches
@@ -51,7 +51,7 @@ def _adapter_width(model_width: int) -> int:
 
 
 def part_of(parameter_name: str) -> Part | None:
-    """None for the type tokens, which the first phase trains beside any part."""
+    """The part that a parameter belongs to. None for the type tokens, which phase one always trains."""
     if parameter_name == _TYPE_TOKENS:
         return None
     if parameter_name.endswith(".prefix"):
@@ -83,13 +83,13 @@ class Ape(TrainedModel):
         self.requires_grad_(False).eval()
 
     def _first_type_tokens(self) -> torch.Tensor:
-        """Each starts as <mask>, which BART already fills with text, leaning towards its type's name."""
+        """Initial type-token embeddings: that of <mask> plus half the mean embedding of the type's name."""
         table = self.bart.model.shared.weight.detach()
         names = [self.tokenizer.ids(re.findall(r"\w+", each.value)) for each in EntityType]
         return torch.stack([table[self.tokenizer.mask] + table[name].mean(0) / 2 for name in names])
 
     def parameters_of(self, parts: Collection[Part]) -> dict[str, nn.Parameter]:
-        """Those of some parts, and the type tokens."""
+        """The parameters of the given parts, and the type tokens."""
         named = self.named_parameters()
         return {name: value for name, value in named if part_of(name) in {None, *parts} and value.numel()}
 
@@ -108,7 +108,7 @@ class Ape(TrainedModel):
         }
 
     def prepare_for_training(self) -> None:
-        """Layers that are neither trained nor saved take their fast format once, not at every step."""
+        """Convert the frozen layers that aren't saved to bfloat16 or int8 once, instead of at every step."""
         for name, layer in self._linear_layers(except_parts=self.parts).items():
             if self.hardware.bfloat16:
                 layer.to(torch.bfloat16)
@@ -122,7 +122,7 @@ class Ape(TrainedModel):
                 layer.to(torch.bfloat16)
         speed_up_layers(self.bart, self.hardware)
         if self.hardware.bfloat16 or self.hardware.rotated_int8:
-            # What stays in float32 would keep the backbone's whole file mapped in memory.
+            # Copy the float32 parameters, which would otherwise keep the backbone's file memory-mapped.
             for value in self.parameters():
                 if value.dtype is torch.float32:
                     value.data = value.data.clone()
@@ -133,7 +133,7 @@ class Ape(TrainedModel):
         return self.bart.model.encoder(inputs_embeds=embedded, attention_mask=mask).last_hidden_state
 
     def _encode(self, sources: Sequence[Sequence[int]]) -> tuple[dict[str, Any], Choices]:
-        """What the decoder needs of the sources, and the tokens that each one's answer may use."""
+        """The encoder's outputs and mask, and the tokens that each source's answer may use."""
         tokenizer, embed = self.tokenizer, self.bart.model.shared
         tokens = padded(sources, self.device, tokenizer.padding, _SOURCE_MULTIPLE)
         types = tokens - tokenizer.first_type
@@ -148,7 +148,7 @@ class Ape(TrainedModel):
         encoded = BaseModelOutput(last_hidden_state=encode_in_slices(self._token_states, embedded, mask))
         return {"encoder_outputs": encoded, "attention_mask": mask}, choices
 
-    def loss(self, batch: Sequence[TokenisedPrompt]) -> torch.Tensor:
+    def loss(self, batch: Sequence[Example]) -> torch.Tensor:
         encoded, choices = self._encode([example.source for example in batch])
         start = self.tokenizer.answer_start
         given = [[*start, *example.target[:-1]] for example in batch]

@@ -1,4 +1,4 @@
-"""A last check that one number is not given to two metrics."""
+"""Post-processing that keeps one amount from being assigned to two metrics."""
 
 import re
 from collections.abc import Sequence

@@ -14,7 +14,7 @@ from extractors.ape.templates import SHARED_TEMPLATE, RoleSlot, Template
 Piece = str | EntityType
 
 _TRIGGER_MARK = "**"
-# Named in the prompt alone, the second of two metrics under one verb often gets the first one's amount.
+# The effect is marked in the text too. Otherwise the second of two metrics often gets the first's amount.
 _KNOWN_MARKS = {"effect": ("{", "}")}
 _LONGEST_WORD = 40
 _PRONOUNS = {
@@ -28,7 +28,7 @@ _PRONOUNS = {
 
 
 def _plain(words: Sequence[str]) -> list[str]:
-    """Words that come back unchanged from being joined and split at spaces."""
+    """The words without inner spaces and cut in length, so that joining and splitting preserves them."""
     return ["_".join(word.split())[:_LONGEST_WORD] or "_" for word in words]
 
 

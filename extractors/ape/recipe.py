@@ -8,7 +8,7 @@ from kg.errors import InputError
 
 
 class Phase(StrEnum):
-    """Named, like their weight files, after the part that they train by default."""
+    """A training phase. Its value names its weight file and the part that it trains by default."""
 
     OVERLAP = "prefix"
     SPECIFIC = "adapter"
@@ -26,7 +26,7 @@ PAPER_BEAMS = 10
 
 @dataclass(frozen=True, kw_only=True)
 class Wording:
-    """How an event is put to the model. Inference repeats what training used."""
+    """The prompt's format. Inference must use the one that training used."""
 
     window: int = 60  # words on each side of the trigger
     pronouns: bool = False  # in place of the type tokens
@@ -88,14 +88,14 @@ _BART_RATE = 2e-5
 
 
 def preset_recipe(preset: ApePreset, phase: Phase, tune: Part | None = None) -> ApeRecipe:
-    """A part keeps its own learning rate in either phase."""
+    """A preset's recipe for a phase. The learning rate follows the part that is tuned, not the phase."""
     recipe = _RECIPES[preset, phase]
     rates = {each.tune: each.rate for (name, _), each in _RECIPES.items() if name is preset}
     return replace(recipe, tune=tune, rate=rates.get(tune, _BART_RATE)) if tune else recipe
 
 
 def changed(recipe: ApeRecipe, **options: Any) -> ApeRecipe:
-    """With the options that are not None, whether they belong to the recipe or to its wording."""
+    """A copy of the recipe with the options that aren't None applied to it or to its `wording`."""
     given = {name: value for name, value in options.items() if value is not None}
     if {"steps", "epochs"} <= given.keys():
         raise InputError("Both --steps and --epochs are given.", "Give one of them.")

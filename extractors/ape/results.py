@@ -34,7 +34,7 @@ _CONTRAST_REPEATS = 3
 
 
 def _context(abstract: str, claim: Claim, trigger: Span) -> list[Span]:
-    """The evidence, and the nearest sentences that may name a dataset: three in ten stand outside it."""
+    """The evidence sentences, and the nearest that may name a dataset, as 30% of datasets are elsewhere."""
     evidence = sentences_holding(abstract, claim.operation, claim.effect, trigger)
     others = [
         sentence
@@ -53,7 +53,7 @@ def _arguments(claim: Claim, roles: Sequence[str], text: SplitText) -> tuple[Arg
 
 
 def result_prompt(abstract: str, claim: Claim, wording: Wording, paper: str = "") -> tuple[Prompt, SplitText]:
-    """The effect stands in for a trigger that is missing."""
+    """A claim's prompt and its text split into words. A claim without a trigger uses its effect as one."""
     trigger = claim.trigger or claim.effect
     text = SplitText.of(abstract, _context(abstract, claim, trigger))
     if not (trigger_words := text.locate(trigger)):
@@ -79,13 +79,13 @@ def result_prompts(labelled: Sequence[Prediction], wording: Wording) -> list[Pro
 
 
 def with_contrasts_repeated(labelled: Sequence[Prediction]) -> list[Prediction]:
-    """For training. Only abstracts with several amounts show that each metric has its own."""
+    """Oversample abstracts with several amounts, which teach the model to match amounts to metrics."""
     contrasts = [each for each in labelled if len({claim.amount for claim in each.claims} - {None}) > 1]
     return [*labelled, *contrasts * (_CONTRAST_REPEATS - 1)]
 
 
 def _without_amount(abstract: str, claim: Claim) -> str | None:
-    """With spaces in the amount's place, so that offsets hold. None if that would hide the trigger."""
+    """The abstract with the claim's amount blanked out. None if it has none, or it overlaps the trigger."""
     amount = claim.amount
     if amount is None or amount.overlaps(claim.trigger or claim.effect):
         return None
@@ -122,7 +122,10 @@ class ResultReader:
         return filled
 
     def read(self, abstracts: Sequence[str], claims: Sequence[Sequence[Claim]]) -> list[tuple[Claim, ...]]:
-        """Each abstract's claims, filled. One given another metric's amount is asked again without it."""
+        """Each abstract's claims with their arguments.
+
+        A claim that got another metric's amount is run again with that amount blanked out.
+        """
         papers = list(zip(abstracts, claims, strict=True))
         answers = iter(self.fill([(abstract, claim) for abstract, own in papers for claim in own]))
         filled = [list(islice(answers, len(own))) for own in claims]

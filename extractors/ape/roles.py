@@ -10,7 +10,7 @@ from kg.errors import InputError
 
 
 class EntityType(Enum):
-    """Each is a token of its own. The trained embeddings are in this order."""
+    """An argument's entity type. Each has a special token, and saved embeddings follow this order."""
 
     PERSON = "[person/organization]"
     LOCATION = "[location]"

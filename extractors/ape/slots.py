@@ -12,7 +12,7 @@ _WORTH_OF_UNFOUND = 0.01
 
 
 def _mentions(filling: list[str], context: list[str]) -> Iterator[list[str]]:
-    """Split at the joiners, except those that the text itself has between the same words."""
+    """Split a slot's words into mentions at each JOINER, unless the source text has that word there too."""
     start = 0
     while start < len(filling):
         ends = [at for at in range(start + 1, len(filling)) if filling[at] == JOINER] + [len(filling)]
@@ -40,7 +40,7 @@ def _fillings(template: Template, sentence: list[str], context: list[str]) -> tu
 
     @cache
     def best(slot: int, position: int, lost: bool) -> tuple[float, tuple[list[str], ...]]:
-        """After a slot that can't be read, the next may start anywhere later."""
+        """The best score and fillings from this slot on. `lost` means that the last slot was unreadable."""
         if slot == len(phrases) - 1:
             return 0.0, ()
         cuts = []

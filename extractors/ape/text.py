@@ -1,4 +1,4 @@
-"""Running text as the words that events are laid over."""
+"""Text split into words, with conversion between character spans and word ranges."""
 
 import re
 from collections.abc import Iterable
@@ -37,7 +37,7 @@ class SplitText:
         return [Stretch(at, at + len(wanted)) for at in starts(words, wanted)] if wanted else []
 
     def is_unbroken(self, stretch: Stretch) -> bool:
-        """False where it runs from one part into another, over text that was left out."""
+        """Whether the words are contiguous in the text, with no omitted part between them."""
         pairs = pairwise(self.spans[stretch.start : stretch.end])
         return not any(self.text[one.end : other.start].strip() for one, other in pairs)
 

@@ -11,7 +11,9 @@ from extractors.ape.templates import EMPTY, JOINER
 
 
 @dataclass(frozen=True, slots=True)
-class TokenisedPrompt:
+class Example:
+    """A prompt and its target as token ids. Its repr, class name included, identifies a checkpoint's run."""
+
     source: list[int]
     target: list[int]
 
@@ -41,12 +43,12 @@ class PromptTokenizer:
         tokens = [token for segment in prompt.segments() for token in (*self.ids(segment), self.end)]
         return [self._tokenizer.bos_token_id, *tokens][: self._longest]
 
-    def example(self, prompt: Prompt) -> TokenisedPrompt:
+    def example(self, prompt: Prompt) -> Example:
         source = self.source(prompt)
         # Only a source that was cut to BART's length lacks any of its target's tokens.
         allowed = set(self.allowed(source))
         target = [token for token in self.ids(prompt.target()) if token in allowed]
-        return TokenisedPrompt(source, [*target[: self._longest - len(self.answer_start)], self.end])
+        return Example(source, [*target[: self._longest - len(self.answer_start)], self.end])
 
     def allowed(self, source: Sequence[int]) -> list[int]:
         """The tokens that an answer may use."""

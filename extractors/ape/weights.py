@@ -42,7 +42,7 @@ class Weights:
     parts: frozenset[Part]
     wording: Wording
     datasets: tuple[str, ...]
-    runs: tuple[Run, ...]  # all that led to it, the first phase's included
+    runs: tuple[Run, ...]  # every run that led to these weights, including the first phase's
 
     @classmethod
     def at(cls, path: Path, phase: Phase | None = None) -> "Weights":

@@ -29,11 +29,11 @@ class Detector(AdaptedModel):
         tokens, mask = self.inputs(passages)
         states = self.norm(self.encoder(input_ids=tokens, attention_mask=mask).last_hidden_state.float())
         effects = self.effect(states)[..., 0].float().masked_fill(mask == 0, -100.0)
-        # One clear effect is enough, so its evidence must not be averaged away.
+        # Log-sum-exp pooling, because one clear effect is enough and a mean would dilute it.
         return self.whole(states[:, 0])[:, 0].float() + effects.logsumexp(1), effects
 
     def _windows(self, abstract: str) -> list[Passage]:
-        """Training saw few long texts, in which a claim is drowned, so they are read in short windows too."""
+        """The abstract's windows. A long text also gets short ones, as training saw few long texts."""
         whole = list(self.tokenizer.passages(abstract))
         if any(passage.length > _LONG_PASSAGE for passage in whole):
             whole += self.tokenizer.passages(abstract, _SHORT_WINDOW)
@@ -41,7 +41,7 @@ class Detector(AdaptedModel):
 
     @torch.inference_mode()
     def probabilities(self, abstracts: Sequence[str]) -> list[float]:
-        """For each abstract, that of its likeliest window."""
+        """Each abstract's probability of reporting a mechanism: the maximum over its windows."""
         windows = [
             (number, passage) for number, text in enumerate(abstracts) for passage in self._windows(text)
         ]

@@ -1,4 +1,4 @@
-"""Search vectors at four bits a component. The code has no fitted parameters, so files merge losslessly."""
+"""Search vectors quantised to 4 bits. The quantiser has no fitted parameters, so files merge losslessly."""
 
 import numpy as np
 

@@ -57,7 +57,7 @@ class TrainedModel(nn.Module):
         write_card(weights, card)
 
     def upgraded(self, saved: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
-        """The tensors of a weight file, with those that an earlier release did not write."""
+        """A weight file's tensors, plus defaults for any that an earlier release did not write."""
         return saved
 
     def restore(self, weights: Path, names: Collection[str] | None = None) -> None:
@@ -106,7 +106,7 @@ class AdaptedModel(TrainedModel):
 
     def prepare_for_training(self) -> None:
         if self.hardware.bfloat16:
-            # Converting frozen weights and adapter inputs at every step would take a fifth of it.
+            # Casting frozen weights and adapter inputs at every step would take a fifth of the step's time.
             for layer in self.backbone.modules():
                 if isinstance(layer, LoraLayer):
                     layer.get_base_layer().to(torch.bfloat16)

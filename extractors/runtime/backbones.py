@@ -37,7 +37,7 @@ def from_hub(load: Callable[..., T], backbone: str, **options: Any) -> T:
 
 
 def _with_vocabulary(name: str, **options: Any) -> Any:
-    """Where its files are missing, transformers builds a tokenizer that knows no word, and says nothing."""
+    """Load a tokenizer, or raise OSError: without its files, transformers silently builds an empty one."""
     tokenizer = AutoTokenizer.from_pretrained(name, **options)
     if tokenizer.unk_token_id in tokenizer.encode(_COMMON_WORDS, add_special_tokens=False) or (
         len(tokenizer) < _SMALLEST_VOCABULARY
@@ -53,7 +53,7 @@ def load_tokenizer(name: str) -> Any:
 def load_backbone(name: str) -> tuple[Any, Any]:
     """A pretrained model without its head, in float32, and its tokenizer."""
     config = from_hub(AutoConfig.from_pretrained, name)
-    # Drawing these masks takes a third of a training step on a CPU. Hidden-state dropout stays.
+    # Sampling these dropout masks takes a third of a training step on a CPU. Hidden-state dropout stays.
     for setting in ("attention_dropout", "activation_dropout", "attention_probs_dropout_prob"):
         if hasattr(config, setting):
             setattr(config, setting, 0.0)

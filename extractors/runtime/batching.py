@@ -1,4 +1,4 @@
-"""Batches of like length, as large as the device's memory allows."""
+"""Batching by length, with batches as large as the device's memory allows."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
@@ -67,7 +67,7 @@ def encode_in_slices(
 ) -> torch.Tensor:
     """`encode(inputs, mask)`, at inference on a CPU a few rows at a time and without their shared padding.
 
-    A decoder wants far larger batches than an encoder does, and so rows of very unlike length.
+    Batches are sized for the decoder, so they are too large for the encoder and hold much padding.
     """
     if not inputs.is_cpu or torch.is_grad_enabled():
         return encode(inputs, mask)

@@ -33,7 +33,7 @@ def _is_whole(folder: Path) -> bool:
 
 
 def _keep(made: Path, entry: Path) -> None:
-    """Copied beside its place and renamed, so that no other process sees half of it."""
+    """Add a folder to the cache atomically, by copy and rename, and evict the least recently used."""
     entry.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=entry.parent) as beside:
         copy = Path(shutil.copytree(made, Path(beside, entry.name)))

@@ -13,13 +13,13 @@ from extractors.runtime.memory import release_freed_memory
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_MOST_WORKERS = 4  # they share the interpreter's lock, and each holds a batch in memory
+_MOST_WORKERS = 4  # they share the GIL, and each holds a batch in memory
 _GPU_WORKERS = 2  # one tokenises while the other keeps the GPU busy
 _this_worker = threading.local()
 
 
 def stop_if_abandoned() -> None:
-    """Ctrl-C and another job's failure reach only the caller's thread, so long jobs ask now and then."""
+    """Raise in a worker whose pool was cancelled. Long jobs poll this, as Ctrl-C reaches only the caller."""
     if (abandoned := getattr(_this_worker, "abandoned", None)) and abandoned.is_set():
         raise CancelledError
 
@@ -42,7 +42,7 @@ class Workers:
     def share(
         self, work: Callable[[Sequence[Item]], Sequence[Result]], items: Sequence[Item], jobs_each: int = 1
     ) -> Iterator[Result]:
-        """Starts at once, and yields each item's result in order."""
+        """Split the items among the workers, start at once, and yield each item's result in order."""
         jobs = self._count * jobs_each
         edges = sorted({len(items) * job // jobs for job in range(jobs + 1)})
         return chain.from_iterable(self._pool.map(work, [items[slice(*each)] for each in pairwise(edges)]))

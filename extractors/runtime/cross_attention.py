@@ -11,7 +11,7 @@ from torch import nn
 
 
 class UnprojectedAttention(nn.Module):
-    """For inference. The keys' bias is left out: it adds the same to every score."""
+    """Cross-attention for inference. The key bias is omitted, since softmax cancels it."""
 
     def __init__(self, attention: Any) -> None:
         super().__init__()

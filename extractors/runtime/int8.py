@@ -1,4 +1,4 @@
-"""BERT and BART encoders in int8, run by CTranslate2. It scales each token's activations by themselves."""
+"""BERT and BART encoders in int8, run by CTranslate2, which quantises activations per token."""
 
 import hashlib
 from concurrent.futures import ThreadPoolExecutor
@@ -37,7 +37,7 @@ def _specification(encoder: Any) -> Any:
 
 def _convert(encoder: Any, folder: Path) -> None:
     specification = _specification(encoder)
-    # It insists on a vocabulary, though it is only ever given ids.
+    # CTranslate2 requires a vocabulary, though it is only ever given ids.
     specification.register_vocabulary([str(token) for token in range(encoder.config.vocab_size)])
     specification.config.unk_token = "0"
     specification.validate()
@@ -53,7 +53,7 @@ def _key(encoder: Any) -> str:
 
 
 class Int8Encoder(nn.Module):
-    """Takes the place of a transformers encoder, for inference.
+    """A drop-in replacement for a transformers encoder, for inference.
 
     Each core takes one row at a time. That pads nothing, and a row's result can't depend on its batch.
     """

@@ -1,4 +1,4 @@
-"""Handing freed memory back to the system. glibc keeps it for the thread that freed it, and for no other."""
+"""Returning freed memory to the system, which glibc would keep in the freeing thread's arena."""
 
 import ctypes
 import gc
@@ -11,6 +11,6 @@ def release_freed_memory() -> None:
 
 
 def release_dropped_weights() -> None:
-    """Slower, since it also finds models that only refer to themselves."""
+    """Also run the garbage collector, which is slower but frees models held by reference cycles."""
     gc.collect()
     release_freed_memory()

@@ -1,4 +1,4 @@
-"""Linear layers whose weights are laid out once for oneDNN, which otherwise reorders them at every call."""
+"""Linear layers with weights prepacked for oneDNN, which otherwise reorders them at every call."""
 
 import torch
 from torch import nn

@@ -26,7 +26,7 @@ class Hardware:
     bfloat16: bool = False
     rotated_int8: bool = False  # linear layers, with torch's own int8 kernels
     int8_classifiers: bool = False  # the detector's and the task classifier's encoders, with CTranslate2
-    int8_extractor: bool = False  # its encoder too; this moves span boundaries, so it must be asked for
+    int8_extractor: bool = False  # the extractor's encoder; opt-in, because it moves span boundaries
 
     @property
     def precision_name(self) -> str:

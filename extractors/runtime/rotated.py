@@ -1,7 +1,7 @@
 """Linear layers in int8 for CPUs with VNNI, which multiply bytes three times as fast as floats.
 
-A few of BART's channels are far larger than the rest, and would take all of a token's 255 levels. A Hadamard
-rotation of both factors spreads them out, and leaves the product as it was.
+BART has outlier channels that would use up a token's 255 quantisation levels. A Hadamard rotation of
+both activations and weights spreads the outliers, and leaves the product unchanged.
 """
 
 from functools import cache
@@ -11,7 +11,7 @@ import torch
 from scipy.linalg import hadamard
 from torch import nn
 
-_BLOCK = 32  # wider rotations are slower and no closer
+_BLOCK = 32  # larger blocks are slower and no more accurate
 _LARGEST = 127
 _LEAST_SCALE = 1e-30
 
@@ -31,7 +31,7 @@ def _quantised(rows: torch.Tensor) -> Quantised:
 
 
 class _Matrix:
-    """Multiplies rows by the transpose of `weight`. Each row has its own scale, so its batch is no matter."""
+    """Computes `rows @ weight.T` in int8. Scales are per row, so results don't depend on the batch."""
 
     def __init__(self, weight: torch.Tensor, bias: torch.Tensor | None = None) -> None:
         levels, scales = _quantised(weight)
@@ -42,7 +42,7 @@ class _Matrix:
         levels, scales = _quantised(rows)
         output = torch.empty(*rows.shape[:-1], len(self._scales))
         flat = output.view(len(levels), len(self._scales))
-        # All in one buffer: new memory costs more than the arithmetic.
+        # In place, because allocation costs more than the arithmetic.
         flat.copy_(torch._int_mm(levels, self._levels, out=flat.view(torch.int32))).mul_(scales)
         torch.addcmul(self._bias, flat, self._scales, out=flat)
         return output
@@ -79,7 +79,7 @@ def can_rotate(layer: nn.Module) -> bool:
 
 
 def rotate_linear_layers(model: nn.Module) -> None:
-    """For inference, from float32."""
+    """Replace a float32 model's linear layers by int8 ones, for inference."""
     for name, layer in model.named_children():
         if isinstance(layer, nn.Linear) and can_rotate(layer):
             setattr(model, name, RotatedLinear(layer))

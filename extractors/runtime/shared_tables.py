@@ -9,7 +9,7 @@ _in_use: WeakValueDictionary[object, nn.Parameter] = WeakValueDictionary()
 
 
 def share_table(table: nn.Parameter) -> None:
-    """For inference. Takes the memory of an equal table, if a loaded model has one."""
+    """Make an embedding table share storage with an equal one that is already loaded. For inference."""
     other = _in_use.setdefault((table.shape, table.dtype, table.device), table)
     if other is not table and torch.equal(other, table):
         table.data = other.data

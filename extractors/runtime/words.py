@@ -34,7 +34,7 @@ class Passage:
 
     @cached_property
     def token_starts(self) -> list[int]:
-        """Where each word's tokens begin, after the opening token, and last where they all end."""
+        """The index of each word's first token, counting the opening token, then the index past the last."""
         return list(accumulate((len(word.tokens) for word in self.words), initial=1))
 
     @property
@@ -57,7 +57,7 @@ class Passage:
         return [self.abstract[word.start : word.end] for word in self.words]
 
     def occurrences(self, words: WordRange) -> list[WordRange]:
-        """Every place where the same words stand."""
+        """Every range in the passage that has the same words as this one."""
         wanted = self._texts[words[0] : words[1] + 1]
         return [
             (first, first + len(wanted) - 1)
@@ -94,7 +94,7 @@ class WordTokenizer:
         return words
 
     def passages(self, abstract: str, window: int | None = None) -> Iterator[Passage]:
-        """The whole abstract. Windows overlap by a third or more, and the last one is full."""
+        """Sliding windows over the abstract. They overlap by a third or more, and the last one is full."""
         words = self.words(abstract)
         ends = list(accumulate((len(word.tokens) for word in words), initial=0))
         room = (window or self._window) - 2

@@ -1,4 +1,4 @@
-"""Runs a dialogue for each passage, many at once."""
+"""Batched decoding: runs each passage's sequence of queries, its dialogue, through the decoder."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -73,7 +73,7 @@ def _choose(
     if not_empty <= _least_for_an_answer(turn):
         return SpanAnswer(None, 1 - not_empty, not_empty)
     likely = {words_of(choice): each for choice, each in zip(choices, probabilities, strict=True) if each}
-    # Mentions of the same words pool their probability, and the likeliest stands for them.
+    # Sum the probabilities of all mentions of the same words. The likeliest mention represents them.
     pooled = {
         words: sum(likely.get(mention, 0.0) for mention in passage.occurrences(words))
         for words in likely

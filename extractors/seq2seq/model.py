@@ -138,7 +138,7 @@ class SpanDecoder(AdaptedModel):
         *,
         by_authors: Sequence[bool],
     ) -> Logits:
-        """Every passage has as many turns; a cache has earlier ones."""
+        """Logits for each turn. All passages must have equally many turns; `cache` holds earlier ones."""
         queries = torch.tensor(
             [[_QUERY_NUMBERS[turn.query] for turn in row] for row in turns], device=self.device
         )
@@ -209,7 +209,7 @@ class SpanDecoder(AdaptedModel):
     def _distance_scores(
         by_bucket: torch.Tensor, encoded: Encoded, effects: torch.Tensor, previous: torch.Tensor
     ) -> torch.Tensor:
-        """How each word lies to the effect and to the last answer: amounts, say, stand near their effect."""
+        """A relative-position bias for each word, from its distance to the effect and to the last answer."""
         position = torch.arange(encoded.sentence.shape[1], device=effects.device)
         effect_sentence = encoded.sentence.gather(1, effects[..., 0].clamp(min=0))
         measures = (

@@ -1,4 +1,4 @@
-"""A last check that a claim is the paper's own result, for plain cases that the models let through."""
+"""A rule-based filter for claims that are plainly not the paper's own results."""
 
 import re
 

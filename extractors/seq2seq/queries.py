@@ -9,7 +9,7 @@ from kg.records import Direction
 
 
 class DecoderQuery(Enum):
-    """A query's words give its embedding its first value. Weights depend on this order."""
+    """A query to the decoder. Its words initialise its embedding, and saved weights follow this order."""
 
     EFFECTS = "Which measurable metrics does it report?"
     POSITIVE = "Which operations raise or improve it?"

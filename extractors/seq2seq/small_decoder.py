@@ -7,7 +7,7 @@ from transformers.models.bart.modeling_bart import BartDecoder
 
 WIDTH = 384
 INPUT_SCALE = 0.05  # brings unit-variance queries near the size of the position embeddings
-RATE_FACTOR = 0.4  # parts that start from random values learn more slowly than the adapters
+RATE_FACTOR = 0.4  # randomly initialised parts take a lower learning rate than the adapters
 _MOST_TURNS = 256
 
 

@@ -15,10 +15,10 @@ from kg.records import Paper
 Signals = dict[str, NDArray[Any]]  # named "group/signal"; papers by tasks, or by candidates
 
 RELATIONS = ("ancestor", "descendant", "labelled together", "like name", "any")
-TYPICAL = slice(-3, None)  # the features that say how like the training papers a paper is
+TYPICAL = slice(-3, None)  # the features that measure a paper's similarity to the training set
 _CANDIDATES = 24
 _OPENING_WORDS = 30
-# Only to draw up the short list.
+# Fixed weights, used only to shortlist candidates for the scorer.
 _ROUGH_WEIGHTS = {
     "terms/all": 1.5,
     "terms/leaderboards": 0.7,
@@ -64,7 +64,7 @@ def _mention_signals(
 
 def _embedding_signals(experts: Experts, embeddings: Floats, own: Floats | None) -> tuple[Signals, Floats]:
     """The signals, and each paper's squared Mahalanobis distance from the training papers."""
-    # In float64, so that the size of the batch leaves no trace in the rounding.
+    # In float64, so that rounding doesn't depend on the batch size.
     text, title = embeddings.astype(np.float64).swapaxes(0, 1)
     centred = text - experts.mean_paper
     whitened = centred @ experts.whitening
@@ -86,7 +86,7 @@ def _embedding_signals(experts: Experts, embeddings: Floats, own: Floats | None)
 
 
 def _relations(experts: Experts, tasks: NDArray[np.int64], own: Floats) -> Floats:
-    """How each of one paper's candidates stands to each other one."""
+    """Pairwise features of one paper's candidates: a matrix for each of RELATIONS."""
     names = [experts.hierarchy.names[task] for task in tasks]
     above = np.array(
         [[other in ancestors for other in names] for ancestors in map(experts.hierarchy.ancestors, names)]
@@ -100,7 +100,7 @@ def _relations(experts: Experts, tasks: NDArray[np.int64], own: Floats) -> Float
 def find_candidates(
     experts: Experts, papers: Sequence[Paper], embeddings: Floats, own: OwnShare | None = None
 ) -> tuple[TaskCandidates, list[str]]:
-    """The candidates and the names of their features. `own` is given for training papers."""
+    """The candidates and their features' names. For training papers, `own` makes them leave-one-out."""
     labels = None if own is None else own.labels.toarray()
     if own is None:
         vectors = experts.vocabulary.vectors(papers)

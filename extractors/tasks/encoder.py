@@ -45,7 +45,7 @@ class Encoder:
 
     @torch.inference_mode()
     def _sums(self, windows: Sequence[tuple[list[int], int]], batch: int) -> Floats:
-        """For each window, the summed states of all its tokens and of the given number of first ones."""
+        """Two sums of token states for each window: over all its tokens, and over its first n."""
         sums = np.zeros((len(windows), 2, self.width), np.float32)
         rows = [
             [self._tokenizer.cls_token_id, *tokens, self._tokenizer.sep_token_id] for tokens, _ in windows
@@ -66,7 +66,10 @@ class Encoder:
         return sums
 
     def papers(self, papers: Sequence[Paper]) -> Floats:
-        """Two vectors a paper: its whole text, and its title read in context (or else the text again)."""
+        """Two mean-pooled vectors for each paper: of its whole text, and of its title's tokens in context.
+
+        A paper without a title gets the first vector twice.
+        """
         windows, owners = [], []
         for index, paper in enumerate(papers):
             title = self._tokens(paper.title)[:_LONGEST_TITLE]

@@ -1,4 +1,4 @@
-"""The linear models and counts whose opinions the scorer weighs."""
+"""The base models of the stacked classifier: ridge regressions and label counts that feed the scorer."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -15,8 +15,8 @@ from kg.hierarchy import Hierarchy
 from kg.records import Paper
 
 SOURCES = tuple(Source)
-# Leaderboards and readers label differently, so each also has a term model of its own.
-# Each model keeps this many weights.
+# Leaderboards and label files follow different conventions, so each also has its own TF-IDF model.
+# Each entry gives a model's sources, and the number of weights that it is pruned to.
 TERM_MODELS = {
     "all": (SOURCES, 1_000_000),
     "leaderboards": ((Source.NLP,), 250_000),
@@ -54,7 +54,7 @@ class Experts:
 
 @dataclass(frozen=True)
 class OwnShare:
-    """What training papers put into the experts. With it taken out, each looks like an unseen paper."""
+    """Each training paper's contribution to the experts, which is subtracted for leave-one-out features."""
 
     labels: sparse.csr_array
     sources: Floats

@@ -21,11 +21,11 @@ from kg.records import Paper, Prediction, TaskScore
 _PAPERS_AT_ONCE = 256
 _LONG_WORDS = 250
 _PASSAGE_WORDS = 80
-_SURE_OF_A_PASSAGE = 0.6  # high, since a long text has many chances
+_SURE_OF_A_PASSAGE = 0.6  # high, since the best of many passages is often a false positive
 
 
 def _passages(paper: Paper) -> list[Paper]:
-    """Stretches of the abstract that overlap by half, from the last to the first."""
+    """Windows of the abstract that overlap by half, from the last to the first."""
     words = paper.abstract.split()
     ends = range(len(words), _PASSAGE_WORDS // 2, -_PASSAGE_WORDS // 2)
     return [replace(paper, abstract=" ".join(words[max(0, end - _PASSAGE_WORDS) : end])) for end in ends]
@@ -37,7 +37,7 @@ class TaskClassifier:
     def __init__(self, encoder: Encoder, experts: Experts, scorer: Scorer, thresholds: Thresholds) -> None:
         self._encoder = encoder
         self._experts = experts
-        self._scorer = scorer.double()  # so that the size of the batch leaves no trace in the rounding
+        self._scorer = scorer.double()  # so that rounding doesn't depend on the batch size
         self._thresholds = thresholds
         self.hierarchy = experts.hierarchy
 
@@ -67,13 +67,13 @@ class TaskClassifier:
         return rankings
 
     def rank(self, papers: Sequence[Paper]) -> list[tuple[TaskScore, ...]]:
-        """Each paper's short list, best first, however unlikely."""
+        """Each paper's candidate tasks, best first, before any threshold."""
         return self._rank(papers, self._encoder.papers(papers))
 
     def _rank(self, papers: Sequence[Paper], embeddings: Floats) -> list[tuple[TaskScore, ...]]:
         rankings = self._rank_whole(papers, embeddings)
         for index, paper in enumerate(papers):
-            # A long text can drown the one passage that says what it is about.
+            # A long text can dilute the one passage that names its task, so try its passages singly.
             if not self.choose(rankings[index]) and len(paper.abstract.split()) > _LONG_WORDS:
                 passages = _passages(paper)
                 by_passage = self._rank_whole(passages, self._encoder.papers(passages))

@@ -25,7 +25,7 @@ class TaskRecipe:
 
 @dataclass(frozen=True, kw_only=True)
 class Thresholds:
-    """Which of a paper's ranked tasks it is given."""
+    """The thresholds that choose a paper's tasks from its ranked candidates."""
 
     least: float = 0.1  # for any task
     sure: float = 0.3  # a task this likely is given...

@@ -1,6 +1,6 @@
 """A small network, shared by all tasks, that turns the evidence for a task into a probability.
 
-It knows no task by name, so a task with one example or none is within its reach.
+It has no per-task parameters, so it also scores tasks with one training example or none.
 """
 
 import numpy as np
@@ -54,9 +54,9 @@ class Scorer(nn.Module):
 
 @torch.inference_mode()
 def probabilities(scorer: Scorer, candidates: TaskCandidates) -> Floats:
-    """Nearly every training paper has a task, so the network alone would give one to biology too.
+    """Each candidate's probability, scaled down for papers that are out of distribution.
 
-    Scores therefore fade for a paper that is stranger than all but a few training papers.
+    Nearly every training paper has a task, so the network alone would give one to a biology paper too.
     """
     features, relations = (
         torch.from_numpy(each).to(scorer.mean.dtype) for each in (candidates.features, candidates.relations)

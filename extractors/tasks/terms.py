@@ -41,7 +41,7 @@ class TermVocabulary:
         return cls([term for term, _ in common], rarity.astype(np.float32))
 
     def vectors(self, papers: Sequence[Paper]) -> sparse.csr_array:
-        """A row of length 1 for each paper."""
+        """An L2-normalised TF-IDF row for each paper."""
         columns, values = [], []
         for paper in papers:
             known = {self._index[term]: count for term, count in _terms(paper).items() if term in self._index}
@@ -75,9 +75,9 @@ def _strongest(weights: sparse.coo_array, spread: Floats, most: int) -> sparse.c
 def fit_ridge(
     vectors: sparse.csr_array, labels: sparse.csr_array, most: int
 ) -> tuple[sparse.csr_array, Floats]:
-    """The `most` strongest weights (tasks by terms), and each paper's scores had it been left out.
+    """The `most` strongest weights (tasks by terms), and each paper's leave-one-out scores.
 
-    Ridge regression gives those scores exactly, from one fit.
+    Ridge regression has those scores in closed form, so one fit is enough.
     """
     shape = labels.shape[1], vectors.shape[1]
     if not vectors.nnz or not labels.nnz:

@@ -1,4 +1,4 @@
-"""The classifier's one weight file. It holds its own copy of the hierarchy, and so outlives a new one."""
+"""The classifier's weight file. It embeds its task hierarchy, so it still loads after that changes."""
 
 import zlib
 from collections.abc import Mapping

@@ -35,7 +35,7 @@ class Schedule(Protocol):
 
 @dataclass
 class Fitted:
-    """What a run has spent, over all its resumptions, and the step whose weights it keeps."""
+    """A run's training time, summed over resumptions, and its best step and dev score."""
 
     seconds: float = 0.0  # in training steps, without scoring and saving
     best_step: int | None = None
@@ -43,7 +43,7 @@ class Fitted:
 
 
 def thinned(passage: Passage, labels: Sequence[Span], share: float, rng: random.Random) -> Passage:
-    """Without a share of its unlabelled sentences, which varies the examples and saves time."""
+    """Sentence dropout: the passage without a random share of its unlabelled sentences."""
     labelled = {
         word.sentence for word in passage.words if any(span.start <= word.start < span.end for span in labels)
     }
@@ -55,7 +55,7 @@ def thinned(passage: Passage, labels: Sequence[Span], share: float, rng: random.
 def shuffled_batches(
     examples: Sequence[Example], length: Callable[[Example], int], size: int, rng: random.Random
 ) -> list[list[Example]]:
-    """Random batches whose members are of like length, so that little is padding."""
+    """Random batches, bucketed by length to reduce padding."""
     order = rng.sample(examples, len(examples))
     batches = []
     for start in range(0, len(order), size * _BATCHES_SORTED_TOGETHER):

@@ -22,7 +22,7 @@ class Recipe:
     rank: int  # of the adapters
     batch: int = 8
     seed: int = 0
-    start_from: str | None = None  # a folder with finished weights to go on from
+    start_from: str | None = None  # a folder of trained weights to continue from
     authors_repeats: int = 1  # how often an epoch holds each of the MKG authors' abstracts
 
 
@@ -45,7 +45,7 @@ class ExtractorRecipe(Recipe):
     negative_share: float = 0.25  # of the abstracts without a mechanism, drawn anew each epoch
     gain_share: float = 1.0  # of those whose labelled outcomes are all `better` or `unknown`
     denied_share: float = 0.0  # of the abstracts, to be also reworded as a denial where their wording allows
-    # Tells the decoder which labels are the MKG authors', so that their conventions can be switched off.
+    # Flags the MKG authors' examples to the decoder, so that inference can switch their conventions off.
     authors_conventions: bool = False
     sentences_dropped: float = 0.3  # the share of unlabelled sentences left out of an example
     frozen_layers: int = 0  # the encoder's lowest, which then need no backward pass

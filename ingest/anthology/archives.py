@@ -1,4 +1,4 @@
-"""The places that hold the Anthology's XML files, and the two kinds that are read from this disk."""
+"""The interface to a source of the Anthology's XML files, and its folder and tarball implementations."""
 
 import shutil
 from abc import ABC, abstractmethod
@@ -39,7 +39,7 @@ class Archive(ABC):
 
     @abstractmethod
     def distrust(self, name: str) -> None:
-        """Forget any copy of a file that proved unreadable."""
+        """Delete any cached copy of a file that proved unreadable."""
 
     def prefetch(self, names: Collection[str]) -> None:  # noqa: B027
         """Get these files in one request, where that is possible and worth it."""
@@ -64,7 +64,7 @@ class Folder(Archive):
         return path if path.is_file() else None
 
     def distrust(self, name: str) -> None:
-        """The files are the user's own, and there is no copy."""
+        """Do nothing: the files are the user's own, not cached copies."""
 
 
 class Tarball(Archive):
@@ -110,4 +110,4 @@ class Tarball(Archive):
         return self._folder.file(name)
 
     def distrust(self, name: str) -> None:
-        """The archive's checksum held, so unpacking it again would give the same file."""
+        """Do nothing: the archive's checksum held, so unpacking it again would give the same file."""

@@ -1,4 +1,4 @@
-"""From what the user names to the place that holds the Anthology's files."""
+"""Resolving a path or address to a source of the Anthology's files."""
 
 import os
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""What a collection's name says of its content."""
+"""The years and venues that a collection's name implies."""
 
 import re
 from functools import cache

@@ -25,7 +25,7 @@ _FIX = "Fetch it again, or name a folder of the Anthology's XML."
 
 
 def _unpack(archive: Path, folder: Path, location: str, progress: Progress) -> None:
-    """Only a member's checked base name reaches the disk, so no path or link can lead out of the folder."""
+    """Extract the collection files by their validated base names, which prevents path traversal."""
     size = 0
     with tarfile.open(archive) as tar, progress.stage("Unpacking the Anthology", None, "files") as advance:
         for member in tar:
@@ -54,7 +54,7 @@ def unpacked(archive: Path, cache: Path, location: str, progress: Progress) -> I
             try:
                 _unpack(archive, folder, location, progress)
             except (tarfile.TarError, EOFError, zlib.error, lzma.LZMAError, OSError) as error:
-                if getattr(error, "errno", None):  # the disk's fault: gzip and bz2 give theirs no number
+                if getattr(error, "errno", None):  # a disk error; those of gzip and bz2 have no errno
                     raise
                 raise InputError(f"{location} is cut short, damaged or not a tar archive.", _FIX) from error
             if not any(folder.iterdir()):

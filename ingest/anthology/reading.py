@@ -41,13 +41,13 @@ def _has_own_file(archive: Archive, year: int, venue: str) -> bool:
 
 
 def _is_worth_reading(archive: Archive, name: str, years: Collection[int]) -> bool:
-    """Looking costs little on a disk, so a stray volume is found even if it is not a known one."""
+    """Whether a local file may hold these years. Files of adjacent years are searched for stray volumes."""
     distance = min((abs(named_year(name) - year) for year in years), default=0)
     return distance == 0 or (distance == 1 and _mentions(archive, name, "year", years))
 
 
 def _may_hold(names: set[str], venues: Collection[str]) -> set[str]:
-    """Without the files that are known to hold other venues only.
+    """The names, less the files that are known to hold only other venues.
 
     A few files are all fetched, in case the table is out of date. So are all files for a venue that the table
     finds in none, which may be a typo that their venues help to correct.
@@ -69,7 +69,7 @@ def _files_needed(archive: Archive, years: Collection[int], venues: Collection[s
     needed: set[str] = set()
     for year in years or {named_year(name) for name in archive.names()}:
         own = [f"{year}.{venue}" for venue in venues]
-        # With years given, trying the venues' own files first can spare the request for the list.
+        # With years given, trying the venues' own files first can save the request for the file listing.
         worth_trying = own and (years or set(own) <= set(archive.names()))
         if worth_trying and all(_has_own_file(archive, year, venue) for venue in venues):
             needed.update(own)

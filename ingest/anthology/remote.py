@@ -27,7 +27,7 @@ def _blob_hash(path: Path) -> str:
 
 
 def _read_index(body: bytes) -> dict[str, str | None]:
-    """Names with their git hashes from a git tree, or without them from any page that lists the files."""
+    """Collection names with their blob hashes from a git tree, or with None from any other listing."""
     if not body.lstrip().startswith((b"{", b"[")):
         return dict.fromkeys(_LISTED_FILE.findall(body.decode(errors="replace")))
     index = json.loads(body)
@@ -46,7 +46,7 @@ def _read_index(body: bytes) -> dict[str, str | None]:
 class Remote(Archive):
     """Files under one address, listed at `index` and perhaps packed together at `tarball`.
 
-    Once the server fails, what is in the cache stands in, with a warning.
+    After a server failure, cached files are used, with a warning.
     """
 
     is_remote = True

@@ -17,7 +17,7 @@ UNREADABLE_FILE = "unreadable file"
 
 
 def _place(path: str | Path) -> Path | None:
-    """None stands for stdin."""
+    """The path of an existing file or folder, or None for stdin."""
     place = None if str(path) == STDIN else Path(path).expanduser()
     if place and not place.exists():
         raise InputError(f"There is no file or folder {storable(str(place))}.")

@@ -14,7 +14,7 @@ from kg.serialise import Json
 
 LARGEST_BATCH = 500
 PATIENT = Patience(attempts=6)
-# For work that the ingest can do without.
+# Short timeouts, for optional requests.
 BRIEF = Patience(attempts=4, connect_seconds=4, silent_seconds=15, retry_for_seconds=10)
 
 _DEFAULT_ADDRESS = "https://api.semanticscholar.org/graph/v1"
@@ -30,7 +30,7 @@ class SearchPage:
 
 
 class Unserved:
-    """In the place of a record that makes the service fail."""
+    """A placeholder for a record whose request makes the service fail."""
 
 
 def _message(error: HttpError) -> str:
@@ -107,7 +107,10 @@ class Client:
         return page
 
     def batch(self, ids: Sequence[str]) -> Iterator[Json | Unserved | None]:
-        """One item an id, by position, since a merged paper comes back under another id. None is unknown."""
+        """One result for each id, in order, or None for an unknown id.
+
+        Results are matched by position, since a merged paper comes back under another id.
+        """
 
         def read_slots(body: bytes) -> list[Json | None]:
             slots = json.loads(body)
@@ -115,7 +118,7 @@ class Client:
                 raise ValueError("not one slot for each id")
             return [slot if isinstance(slot, dict) else None for slot in slots]
 
-        # Halving is the retry after a 500.
+        # After a 500 the batch is bisected instead of retried.
         patience = replace(self._patience, retried_statuses=self._patience.retried_statuses - {500})
         for last_try in (len(ids) > 1, True):
             try:

@@ -32,7 +32,7 @@ def _venue_names(record: Mapping[str, object]) -> tuple[str, list[str]]:
 
 
 def read_record(record: object, where: str, asked_ids: Mapping[str, str] | None = None) -> Paper | Skipped:
-    """`asked_ids` are the external ids that led to it. They win over its own, which may be aliases."""
+    """A record as a paper. `asked_ids`, the ids that were looked up, override its own possible aliases."""
     if not isinstance(record, dict):
         return Skipped(UNREADABLE, where)
     external = record.get("externalIds")

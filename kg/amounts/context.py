@@ -1,4 +1,4 @@
-"""What the sentence round an amount adds: a unit, change or score, relative or absolute."""
+"""What an amount's sentence adds: its unit, whether it is a change or a score, and its scale."""
 
 import re
 from dataclasses import dataclass
@@ -149,7 +149,7 @@ def read_kind(amount: Amount, context: Context) -> AmountKind | None:
 
 
 def read_scale(amount: Amount, context: Context) -> AmountScale | None:
-    """A bare "5%" has none: authors write it for both."""
+    """Whether an amount is relative or absolute. None for a bare "5%", which authors write for both."""
     if amount.shape is AmountShape.FROM_TO:
         return None
     if amount.scale or amount.unit in (TIMES, ORDERS):

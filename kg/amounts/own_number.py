@@ -1,4 +1,4 @@
-"""Which of the numbers round an amount's span is the claim's own: in a list, a move or a comparison."""
+"""Choosing a claim's own number from a list, a "from A to B" or a comparison around its amount."""
 
 import re
 
@@ -56,7 +56,7 @@ def _place_among_metrics(left: str, right: str) -> tuple[int, int]:
 def listed_number(
     abstract: str, sentence: Span, amount: Span, effect: Span
 ) -> tuple[Span, int | None] | None:
-    """The whole list that an amount is part of, with the effect's place where as many metrics are listed."""
+    """The list of numbers around an amount, and the effect's index if equally many metrics are listed."""
     found = _overlapping(_NUMBER_LIST, abstract, sentence, amount)
     if not found or not sentence.overlaps(effect) or re.search(_SEPARATOR, effect.text):
         return None

@@ -17,7 +17,7 @@ def _quantity(amount: Amount) -> str:
     unit = None if amount.unit in _SUFFIXES else amount.unit
     if unit and amount.value == 1:
         unit = _SINGULARS.get(unit, unit)
-    scale = amount.scale if amount.unit == PERCENT else None  # any other unit shows it
+    scale = amount.scale if amount.unit == PERCENT else None  # any other unit implies the scale
     return " ".join(filter(None, (bound, numbers, unit, scale)))
 
 

@@ -28,7 +28,7 @@ def key_of(text: str) -> str:
 
 
 class Lexicon:
-    """Maps wordings to names.
+    """Maps wordings (surface forms) to canonical names.
 
     A wording that starts with `=` matches running text only in its own letter case or in capitals, and one
     that starts with `^` matches only a whole phrase. Wordings of the empty name hide shorter ones in them.

@@ -117,7 +117,7 @@ def _from_description(operation: str, sentences: list[str], is_proposal: bool) -
 
 
 def _most_telling(names: Iterable[str]) -> tuple[str, ...]:
-    """Without repeats or ancestors of another; techniques first, then models, then what is broad."""
+    """The most specific names, without repeats: techniques first, then models, then broad methods."""
     distinct = list(dict.fromkeys(names))
     implied = {ancestor for name in distinct for ancestor in method_ancestors(name)}
     kept = (name for name in distinct if name not in implied and method_kind(name) is not MethodKind.AREA)
@@ -127,7 +127,7 @@ def _most_telling(names: Iterable[str]) -> tuple[str, ...]:
 
 
 def link_methods(paper: Paper, claim: Claim) -> tuple[str, ...]:
-    """The methods that a claim's operation is or uses, the most telling first."""
+    """The methods that a claim's operation is or uses, the most specific first."""
     operation = claim.operation.text
     names = _named_by(paper, operation)
     if names and method_named(operation):

@@ -82,7 +82,7 @@ def method_named(text: str) -> str | None:
     lexicon = method_lexicon()
     if name := lexicon.named(text):
         return name
-    # Filler may be part of the name, as in "the diffusion model", so a name is taken out before it.
+    # Filler may be part of a name, as in "the diffusion model", so names are matched before it is removed.
     for found in lexicon.find(text):
         if not any(map(str.isalnum, _FILLER.sub("", f"{text[: found.start]} {text[found.end :]}"))):
             return found.name
@@ -110,7 +110,7 @@ def method_kind(name: str) -> MethodKind:
 
 
 def is_broad_method(name: str) -> bool:
-    """True of what most papers use or many study, such as "Fine-Tuning", and so says little of one."""
+    """Whether a method is too common to characterise a paper, as "Fine-Tuning" is."""
     return _method(name).broad or method_kind(name) is MethodKind.AREA
 
 
@@ -127,13 +127,13 @@ def method_parents(name: str) -> tuple[str, ...]:
 
 @cache
 def method_ancestors(name: str) -> tuple[str, ...]:
-    """Parents first, without the method itself."""
+    """A method's ancestors, parents first, without the method itself."""
     parents = method_parents(name)
     return tuple(dict.fromkeys([*parents, *(each for one in parents for each in method_ancestors(one))]))
 
 
 def method_descendants(name: str) -> tuple[str, ...]:
-    """Without the method itself."""
+    """A method's descendants, without the method itself."""
     return tuple(each for each in method_names() if name in method_ancestors(each))
 
 

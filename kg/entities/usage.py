@@ -55,7 +55,8 @@ def _roles(text: str, lexicon: Lexicon, is_operation: bool) -> Iterator[tuple[Oc
 def used_in(text: str, *, is_operation: bool = False, is_loose: bool = False) -> list[str]:
     """The methods that a phrase names as what is done, or how.
 
-    In a loose phrase, a title or the rest of a sentence, models and broad methods count only as a means.
+    With `is_loose` (for a title or the rest of a sentence), models and broad methods count only as a
+    means, as after "using" or before "-based".
     """
     used = []
     for found, role, distance in _roles(text, method_lexicon(), is_operation):

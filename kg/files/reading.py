@@ -109,7 +109,7 @@ class Text:
                 while len(rest) > longest and not rest.endswith("\n"):
                     rest = self._stream.readline(longest + 1)
                 number += 1
-                yield number, line.removeprefix("\ufeff")  # files joined by `cat` keep their marks
+                yield number, line.removeprefix("\ufeff")  # files joined by `cat` keep their BOMs
         except UnicodeDecodeError as error:
             raise self._undecodable(error) from error
 

@@ -1,4 +1,4 @@
-"""The one atomic writer: a file is replaced whole or not at all, and a store never is."""
+"""The one atomic file writer. It refuses to overwrite a store."""
 
 import os
 import re
@@ -64,7 +64,7 @@ def _unwinding_on_termination() -> Iterator[None]:
 
 
 def _new_partial(target: Path) -> Path:
-    """Also removes what killed writers of this target left behind."""
+    """A new temporary path beside the target. Also deletes those left by killed processes."""
     prefix = f".{text_hash(ascii(target.name))}"
     for left in target.parent.glob(f"{prefix}-*{PARTIAL_SUFFIX}"):
         with suppress(OSError, ValueError):

@@ -62,14 +62,14 @@ class _Curation:
 
 
 def _longest_lived(group: Sequence[ListedTask]) -> str:
-    """The spelling in most snapshots, which is the one that leaderboards use."""
+    """The spelling that is in the most snapshots, which is the one that leaderboards use."""
     return min(
         group, key=lambda task: (-len(task.snapshots), task.name.islower(), len(task.name), task.name)
     ).name
 
 
 def _listed_links(listed: Sequence[ListedTask], curation: _Curation) -> list[Link]:
-    """The most trusted first, so that a cycle loses its weakest link."""
+    """The parent links in Papers With Code, most trusted first, so that a cycle loses its weakest link."""
     snapshots: dict[Link, set[str]] = defaultdict(set)
     for task in listed:
         for parent, years in task.parents.items():
@@ -82,7 +82,7 @@ def _listed_links(listed: Sequence[ListedTask], curation: _Curation) -> list[Lin
 
 
 def _links_by_name(names: Mapping[str, str], curation: _Curation) -> Iterator[Link]:
-    """`Zero-Shot Machine Translation` is a kind of the longest task name that it ends in."""
+    """Links that names imply: "Zero-Shot Machine Translation" is under the longest task that ends it."""
     for key, name in names.items():
         words = plain_words(without_acronym(name))
         if {"and", "for", "from", "in", "of", "on", "to", "with", "via"}.isdisjoint(words):

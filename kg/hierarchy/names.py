@@ -1,4 +1,4 @@
-"""Task names without their accidents of spelling."""
+"""Normalising task names for comparison."""
 
 import re
 import unicodedata

@@ -20,7 +20,7 @@ class Task:
 
 
 def reachable(start: str, step: Callable[[str], Iterable[str]]) -> tuple[str, ...]:
-    """All that one or more steps lead to, nearest first, without the start."""
+    """The nodes reachable from `start`, in breadth-first order, without `start` itself."""
     found, seen = [start], {start}
     for name in found:
         for other in step(name):
@@ -47,7 +47,7 @@ class Hierarchy:
 
     @cached_property
     def version(self) -> str:
-        """Changes with any name, alias or link."""
+        """A hash that changes with any name, alias or link."""
         return text_hash(*map(repr, self._tasks.values()))
 
     def resolve(self, name_or_alias: str) -> str | None:

@@ -1,4 +1,4 @@
-"""What the clause round an effect says besides the way that it moved: a denial, no change, or a price."""
+"""Cues in an effect's clause other than its direction: negation, no change, or a trade-off."""
 
 import re
 from dataclasses import dataclass
@@ -94,30 +94,30 @@ class Clause:
         )
 
     def denies_harm(self) -> bool:
-        """As in "no loss in BLEU", "negligible accuracy drop" and "F1 is barely affected"."""
+        """Whether a harm is negated, as in "no loss in BLEU" and "F1 is barely affected"."""
         if _NO_HARM_BEFORE.search(self.before) or _NO_HARM_AFTER.match(self.after):
             return True
         is_harm = _HARM_NEXT.search(self.effect) or _HARM_NEXT.match(self.after)
         return bool(is_harm and _NONE_BEFORE.search(self.before))
 
     def says_level(self) -> bool:
-        """As in "comparable accuracy", "retains 93% of the F1" and "BLEU on par with"."""
+        """Whether the effect is said to be unchanged, as in "comparable accuracy" and "BLEU on par with"."""
         return bool(_LEVEL_BEFORE.search(self.before) or _LEVEL_AFTER.match(self.after))
 
     def says_only_level(self) -> bool:
-        """As `says_level`, by words before the effect, and not "comparable or better accuracy"."""
+        """Like `says_level`, but only by words before the effect, and false for "comparable or better"."""
         found = _LEVEL_BEFORE.search(self.before)
         return bool(found and not _OR_BETTER.search(self.before[max(0, found.start() - 25) :]))
 
     def keeps_a_share(self) -> bool:
-        """As in "reaches 95% of the teacher's accuracy"."""
+        """Whether most of a score is retained, as in "reaches 95% of the teacher's accuracy"."""
         return bool(_SHARE_BEFORE.search(self.before))
 
     def has_level_trigger(self) -> bool:
         return bool(_LEVEL_TRIGGER.fullmatch(self.trigger))
 
     def is_denied(self) -> bool:
-        """As in "does not improve", "no gain in" and "we ask whether"."""
+        """Whether the change is negated or questioned: "does not improve", "no gain in", "we ask whether"."""
         return bool(_DENIAL.search(self.before_trigger) or _DENIAL.search(self.before))
 
     def price(self) -> str | None:

@@ -126,7 +126,7 @@ def _is_doubtful_harm(clause: Clause, metric: Metric) -> bool:
 
 
 def _movement(clause: Clause, direction: Direction, metric: Metric) -> Outcome:
-    """The outcome by the words of change alone."""
+    """The outcome from the cue words alone, before negation and trade-offs are considered."""
     if (efficient := _EFFICIENT.search(clause.before[-6:] + clause.effect + clause.after[:12])) and efficient[
         1
     ] == "less":
@@ -153,7 +153,7 @@ def _by_rule(clause: Clause, claim: Claim, metric: Metric) -> Outcome:
     moved = _movement(clause, claim.direction, metric)
     is_measured_harm = moved is Outcome.WORSE and claim.amount  # "a minimal drop of 2.8%"
     if clause.denies_harm() and not is_measured_harm:
-        # "No increase" spares latency, but denies a gain in accuracy.
+        # "No increase" means that latency is preserved, but for accuracy it only denies a gain.
         denies_a_rise = metric.higher_is_better and re.search(r"\bincreas\w+(?: \S+){0,3} $", clause.before)
         return Outcome.UNKNOWN if denies_a_rise else Outcome.PRESERVED
     if clause.is_denied():
@@ -176,7 +176,7 @@ def _by_rule(clause: Clause, claim: Claim, metric: Metric) -> Outcome:
 
 
 def read_outcome(abstract: str, claim: Claim, metric: Metric) -> Outcome:
-    """The stated outcome where there is one, unless it is a model's harm that the words contradict."""
+    """A claim's stated outcome, or else the rules'. A predicted `worse` that the text belies is `unknown`."""
     is_certain = claim.confidence >= 1  # a label or a user's correction
     if claim.stated_outcome and (is_certain or claim.stated_outcome is not Outcome.WORSE):
         return claim.stated_outcome

@@ -1,4 +1,4 @@
-"""The Cypher that finds what a question searched, ready to paste into the Browser."""
+"""A question's search as a Cypher query, ready to paste into Neo4j Browser."""
 
 from collections.abc import Sequence
 
@@ -22,7 +22,7 @@ def _escape(character: str) -> str:
 
 
 def literal(value: str | Sequence[str]) -> str:
-    """Text as Cypher. A pasted query has no parameters, so this is the one place that quotes values."""
+    """A value as a Cypher literal. A pasted query has no parameters, so values are quoted, only here."""
     if isinstance(value, str):
         return f"'{''.join(map(_escape, value))}'"
     return f"[{', '.join(map(literal, value))}]"
@@ -63,7 +63,7 @@ def answer_cypher(
 ) -> str:
     """A query for every mechanism that meets all the conditions. An empty list leaves its slot open.
 
-    Names are exact, and `tasks` already includes subtasks. `method` and `baseline` admit their kinds.
+    Names are exact, and `tasks` already includes subtasks. `method` and `baseline` match descendants too.
     What was matched by words or meaning can only be given as `mechanism_ids`.
     """
     conditions = [

@@ -29,7 +29,7 @@ class Batch:
 
 
 def stored_elements(store: Store, paper_ids: Iterable[str]) -> Iterator[Node | Edge]:
-    """Nothing for a paper that has left the store."""
+    """The nodes and edges of these papers, skipping any that is no longer in the store."""
     for paper_id in paper_ids:
         if extraction := get_extraction(store, paper_id):
             yield from paper_elements(extraction, collections_of(store, paper_id))

@@ -1,4 +1,4 @@
-"""Counting the graph against the store."""
+"""Comparing the graph's node and relationship counts with the store's."""
 
 import neo4j
 
@@ -59,7 +59,7 @@ def holds_our_nodes(graph: neo4j.Session) -> bool:
 
 
 def differences(graph: neo4j.Session, expected: Counts) -> list[str]:
-    """Each count that is off, in words."""
+    """A description of each count that differs from the expected one."""
     found = []
     for kind, wanted in expected.items():
         pattern, what = (f"()-[:{kind.name}]->()", f"{kind.name} relationships")

@@ -72,7 +72,7 @@ class Vocabulary:
 
 
 def outperformed(operation: str, methods: Sequence[str], baselines: Sequence[str]) -> list[tuple[str, str]]:
-    """The (method, baseline) pairs that a gain stands for. A gain by a variant is no gain by the method."""
+    """The (method, baseline) pairs for OUTPERFORMS edges. The operation must be the method, not a variant."""
     return [
         (method, baseline)
         for method in methods
@@ -120,7 +120,7 @@ def _mechanism_elements(paper: Paper, mechanism: Mechanism, tasks: Sequence[str]
 
 
 def paper_elements(extraction: Extraction, collections: Sequence[str]) -> Iterator[Node | Edge]:
-    """Each edge comes after its ends. Shared nodes and EVALUATED_BY edges repeat: keep one of each."""
+    """A paper's nodes and edges, each edge after its ends. Shared nodes and EVALUATED_BY edges repeat."""
     paper = extraction.paper
     tasks = [task.name for task in extraction.tasks]
     record = {

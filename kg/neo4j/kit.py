@@ -11,7 +11,7 @@ _FOLDER_IN_BROWSER = "kgctl"
 
 
 def favourites() -> list[Path]:
-    """The Browser names each by its first comment line."""
+    """The favourite queries' files. The Browser names each by its first comment line."""
     return sorted((_HERE / "favourites").glob("*.cypher"))
 
 

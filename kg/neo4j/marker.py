@@ -13,13 +13,13 @@ from kg.store import Store
 from kg.store.database import Position
 
 Transaction = neo4j.ManagedTransaction
-UNSWEPT = -1  # the revision of a graph that must be cleared of what is stale before anything is written
+UNSWEPT = -1  # the revision of a graph whose stale elements must be deleted before any write
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Marker:
     store_id: str = ""
-    receipt: str = ""  # a random name for the sync that wrote last
+    receipt: str = ""  # a random id of the sync that wrote last, used as an optimistic lock
     revision: int = UNSWEPT  # every change up to this one is in the graph
     # The store's position when that sync began. Even an unfinished sync wrote papers as they were then.
     read_at: int = 0
@@ -53,7 +53,7 @@ class Writer:
         self.marker = found or Marker()
 
     def commit(self, marker: Marker, step: Callable[[Transaction], object] | None = None) -> None:
-        """The step must be idempotent: after a lost connection it may run twice."""
+        """Commit a step together with the marker. The step must be idempotent, as it may be retried."""
 
         def work(tx: Transaction) -> None:
             # The first SET takes the node's lock, so the receipt can't change once it has been read.

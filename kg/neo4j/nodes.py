@@ -27,7 +27,7 @@ def write_nodes(tx: Transaction, label: Label, nodes: Mapping[str, Properties]) 
 
 
 def remove_nodes(tx: Transaction, label: Label, keys: Collection[str]) -> None:
-    """Call once our relationships are gone. Any others are a user's, so their node only loses its label."""
+    """Delete nodes whose kgctl relationships are gone. One that a user links to is only relabelled."""
     if keys:
         nodes = f"UNWIND $keys AS key {seek('n', label, 'key')}"
         tx.run(f"{nodes} WHERE NOT EXISTS {{ (n)--() }} DELETE n", keys=list(keys))

@@ -22,7 +22,7 @@ class Label(StrEnum):
     DATASET = "Dataset"
 
     def key(self, identity: str) -> str:
-        """Hashed, because index keys stop near 8 kB and a span may be longer."""
+        """A node's `kgctl_key`. It is a hash, because index keys stop near 8 kB and a span may be longer."""
         return text_hash(self, identity)
 
 
@@ -60,5 +60,5 @@ CONSTRAINTS = {
     f"kgctl_{label.lower()}": f"FOR (n:{label}) REQUIRE n.kgctl_key IS UNIQUE"
     for label in (*Label, "KgctlSync")
 }
-# Where the favourites start. Other names are users' text, which may be too long for an index.
+# The properties that the favourite queries look up. Other names may be too long for an index.
 INDEXES = ((Label.METHOD, "name"), (Label.METHOD, "method_kind"), (Label.DATASET, "name"))

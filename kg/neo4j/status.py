@@ -1,4 +1,4 @@
-"""How the graph stands against the store."""
+"""Checking whether the graph is in sync with the store."""
 
 import neo4j
 

@@ -25,7 +25,7 @@ REPLACE_IT = "Check --home, or overwrite that graph with `kgctl neo4j sync --rep
 
 
 def find_marker(graph: neo4j.Session) -> Marker | None:
-    """None for a database that is new to kgctl. A graph that lost its marker belongs to no known store."""
+    """The graph's marker: None if kgctl never wrote here, and a blank one if only its nodes are left."""
     return Marker.read(graph) or (Marker() if holds_our_nodes(graph) else None)
 
 

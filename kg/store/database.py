@@ -93,7 +93,7 @@ class Store:
                         migrate(self.db)
 
     def sole_upgrade(self) -> AbstractContextManager[object]:
-        """Wait for another opener's upgrade. SQLite's own wait is too short, and the WAL pragma has none."""
+        """The upgrade lock. SQLite's own busy timeout is too short, and the WAL pragma ignores it."""
         return FileLock(self.home / "setup.lock") if self.exists else nullcontext()
 
     def read_from(self, copy: Path) -> None:
@@ -141,7 +141,7 @@ class Store:
         return self._begun("BEGIN IMMEDIATE")
 
     def snapshot(self) -> AbstractContextManager[sqlite3.Connection]:
-        """Reads that all see the same revision, whatever a writer does meanwhile."""
+        """A read transaction: all its reads see the same revision, whatever a writer does meanwhile."""
         return self._begun("BEGIN")
 
     @contextmanager
@@ -173,7 +173,7 @@ class Store:
 
     @property
     def revision(self) -> int:
-        """Grows whenever a paper, its tasks or its mechanisms change."""
+        """A counter that grows whenever a paper, its tasks or its mechanisms change."""
         revision: int = self.db.execute("SELECT coalesce(max(revision), 0) FROM changes").fetchone()[0]
         return revision
 
@@ -197,5 +197,5 @@ class Store:
         return ((row[0], row[1]) for row in self.db.execute(query, (revision,)))
 
     def mark_changed(self, paper_id: str) -> None:
-        """Triggers do this for `papers`; call it after changing a paper's rows in other tables."""
+        """Record that a paper changed. Triggers cover `papers`, so call this after writing other tables."""
         self.db.execute("INSERT OR REPLACE INTO changes (paper_id) VALUES (?)", (paper_id,))

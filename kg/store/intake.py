@@ -61,7 +61,7 @@ class Intake:
         return self._store.db.execute(query, (number,)).fetchone() is not None
 
     def _earlier_state(self, record: Record, namesakes: dict[str, Namesakes]) -> StoredRecord | None:
-        """Two records of one run are peers, whatever their ids: neither is the other's newer state."""
+        """The stored record that this one repeats or revises. Records of one run never revise each other."""
         old = same_record(self._store, record)
         if old is None and record.handle not in namesakes:
             query = "SELECT * FROM records WHERE handle = ? AND number NOT IN intake_records"
@@ -75,7 +75,7 @@ class Intake:
     def _write(
         self, record: Record, old: StoredRecord | None, keys: set[int], changed: dict[int, Record]
     ) -> tuple[int, Fate]:
-        """Adds the keys that it touches to `keys`, and what it writes to `changed`."""
+        """Insert or update a record, and add its keys to `keys` and the written record to `changed`."""
         if old is None:
             keys |= record.keys
             number = write_record(self._store, record)

@@ -37,7 +37,7 @@ def _spellings(name: str) -> list[str]:
 
 
 def find_paper(store: Store, name: str) -> Paper:
-    """By its id, or else by its Anthology id, DOI, arXiv id or citation key. The first three may be links."""
+    """Find a paper by id, or else by Anthology id, DOI, arXiv id (bare or in a link) or citation key."""
     name = _searchable(name)
     if paper := get_paper(store, name):
         return paper

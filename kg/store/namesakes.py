@@ -1,4 +1,4 @@
-"""Finding the stored record of which a new record is a later state."""
+"""Finding the stored record that a new record is a later version of."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -22,7 +22,7 @@ class Namesakes:
             self._by_key[key].pop(stored.number, None)
 
     def revised_by(self, record: Record) -> StoredRecord | None:
-        """One from the same origin is preferred."""
+        """The stored record that this one revises, if any, preferring one from the same origin."""
         revised = (
             old
             for key in record.revision_keys

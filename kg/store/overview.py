@@ -32,7 +32,7 @@ class Tally:
 
 
 def year_shares(store: Store) -> tuple[YearShare, ...]:
-    """Papers that await extraction are left out, since they would lower the share."""
+    """Each year's papers, and how many have a mechanism. Papers that await extraction are left out."""
     rows = store.db.execute("""
         SELECT year, count(*), sum(EXISTS (SELECT 1 FROM mechanisms WHERE paper_id = papers.id))
         FROM papers WHERE id IN (SELECT paper_id FROM extractions)

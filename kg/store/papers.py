@@ -46,6 +46,6 @@ def save_papers(store: Store, papers: Iterable[Paper]) -> None:
 
 
 def remove_papers(store: Store, paper_ids: Iterable[str]) -> int:
-    """Remove papers with all that hangs on them, and return how many there were."""
+    """Remove papers and their dependent rows, and return how many were removed."""
     with store.transaction() as db:
         return sum(db.execute("DELETE FROM papers WHERE id = ?", (key,)).rowcount for key in paper_ids)

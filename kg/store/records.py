@@ -63,7 +63,7 @@ def linked_records(
 ) -> dict[int, StoredRecord]:
     """The records that have any of these keys, and all that are linked to those through further keys.
 
-    Those `at_hand`, by number, are not parsed again, and keep the keys that were computed for them.
+    `at_hand` has records already in memory, by number, which are reused instead of parsed again.
     """
 
     def loaded(row: sqlite3.Row) -> StoredRecord:

@@ -76,7 +76,7 @@ def _inheritance(works: list[Merged], records: Mapping[int, StoredRecord]) -> di
 
 
 def settle(store: Store, keys: Iterable[int], at_hand: Mapping[int, Record]) -> list[tuple[Merged, bool]]:
-    """Merge anew the records around some keys. Returns each work, and whether it had a paper before."""
+    """Re-merge the records linked to these keys. Returns each work, and whether it had a paper before."""
     with store.transaction() as db:
         records = linked_records(store, keys, at_hand)
         works = list(merge({number: stored.record for number, stored in records.items()}))

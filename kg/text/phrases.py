@@ -1,4 +1,4 @@
-"""Phrases that point at a method without saying what it is."""
+"""Anaphoric phrases, such as "our model", which refer to a method without naming it."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""The terms by which texts are matched: stems, and pairs of neighbouring stems."""
+"""The terms by which texts are matched: stems and stem bigrams."""
 
 import re
 import threading
@@ -21,7 +21,7 @@ STOP_WORDS = frozenset(
 # "WMT14", "WMT'14" and "WMT 2014" are one name.
 _NUMBERED = re.compile(r"([a-z]{3,})([0-9]+)")
 _YEAR = re.compile(r"20([0-9]{2})")
-# The stemmer would join "adapter" with "adaptation", and part "summary" from "summarize".
+# Overrides: the stemmer would conflate "adapter" with "adaptation", and split "summary" from "summarize".
 _OWN_STEMS = {
     "adapter": "adapter",
     "classifi": "classif",

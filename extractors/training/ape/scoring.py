@@ -23,7 +23,7 @@ def head(event: Event, argument: Argument) -> int:
 
 
 def _micro_f1(name: str, events: Sequence[Event], counts: Sequence[Sequence[int]]) -> Score:
-    """From each event's matched, predicted and gold counts. The interval resamples documents."""
+    """Micro F1 from each event's matched, predicted and gold counts, bootstrapped over documents."""
     documents: defaultdict[str, list[Sequence[int]]] = defaultdict(list)
     for event, row in zip(events, counts, strict=True):
         documents[event.document].append(row)
@@ -48,7 +48,7 @@ def arg_c(events: Sequence[Event], found: Sequence[Sequence[Argument]]) -> Score
 
 
 def argument_scores(events: Sequence[Event], found: Sequence[Sequence[Argument]]) -> list[Score]:
-    """Against all of each event's arguments, also those beyond the model's window."""
+    """Arg-I, Arg-C and Head-C against all gold arguments, including those outside the model's window."""
     return [
         _exact_score("Arg-I", lambda _, argument: argument.words, events, found),
         arg_c(events, found),
@@ -57,7 +57,7 @@ def argument_scores(events: Sequence[Event], found: Sequence[Sequence[Argument]]
 
 
 def overlap_f1(events: Sequence[Event], found: Sequence[Sequence[Argument]]) -> Score:
-    """Over all roles, where each has one argument at most."""
+    """Micro F1 over all roles, in which overlapping spans match. A role has one argument at most."""
     counts = []
     for event, arguments in zip(events, found, strict=True):
         matched = sum(

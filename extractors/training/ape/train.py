@@ -1,4 +1,4 @@
-"""Either training phase."""
+"""Training APE, in either of its two phases."""
 
 import random
 from collections.abc import Callable, Collection, Sequence
@@ -12,7 +12,7 @@ from extractors.ape.events import Argument, Event
 from extractors.ape.model import Ape
 from extractors.ape.prompts import Prompt
 from extractors.ape.recipe import DEFAULT_BACKBONE, ApeRecipe, Part, Phase
-from extractors.ape.tokens import TokenisedPrompt
+from extractors.ape.tokens import Example
 from extractors.ape.weights import Run, Weights
 from extractors.runtime.backbones import pinned
 from extractors.runtime.precision import Hardware
@@ -29,7 +29,7 @@ _WARM_UP_SHARE = 0.1
 
 @dataclass(frozen=True, kw_only=True)
 class Material:
-    """What a run learns from, and what it chooses its weights on."""
+    """A run's training prompts, and the dev prompts and metric that select its best weights."""
 
     source: str  # in words, for the card
     train: Sequence[Prompt]
@@ -42,12 +42,10 @@ def sampled(items: Sequence[T], count: int | None, seed: int) -> list[T]:
     return random.Random(seed).sample(items, len(items))[:count]
 
 
-def _rounds(
-    examples: Sequence[TokenisedPrompt], recipe: ApeRecipe, rng: random.Random
-) -> list[list[list[TokenisedPrompt]]]:
-    """The batches of all steps, in the stretches between two looks at dev."""
+def _rounds(examples: Sequence[Example], recipe: ApeRecipe, rng: random.Random) -> list[list[list[Example]]]:
+    """All the run's batches, in rounds of `check_every` steps. Dev is scored after each round."""
     steps = recipe.steps or (recipe.epochs or 1) * -(-len(examples) // recipe.batch)
-    batches: list[list[TokenisedPrompt]] = []
+    batches: list[list[Example]] = []
     while len(batches) < steps:
         batches += shuffled_batches(examples, lambda example: len(example.source), recipe.batch, rng)
     del batches[steps:]
@@ -84,7 +82,7 @@ def train_phase(
         base.put_into(model)
     model.tune(recipe.tune, type_tokens=recipe.phase is Phase.OVERLAP)
     examples = [model.tokenizer.example(each) for each in sampled(material.train, recipe.shots, recipe.seed)]
-    # A run that goes on from another sees the examples in a new order.
+    # A run that continues from earlier weights shuffles the examples differently.
     rounds = _rounds(examples, recipe, random.Random(f"{recipe.seed} {len(earlier)}"))
     dev = sampled(material.dev, recipe.dev_events, seed=0)
 

@@ -54,7 +54,7 @@ class ShippedLabels:
     mechanisms: list[Mapping[str, Any]]
 
     def joined(self, paper: Paper) -> Prediction | None:
-        """None where the abstract has changed since it was labelled."""
+        """These labels applied to the paper's text. None if the abstract has changed since labelling."""
         if text_hash(paper.abstract) != self.hash:
             return None
         return Prediction(

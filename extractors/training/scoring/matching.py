@@ -38,7 +38,7 @@ def strict_match(predicted: Claim, gold: Claim) -> bool:
 
 
 def overlaps(one: Span, other: Span) -> bool:
-    """In place, or as another mention that holds the first."""
+    """Whether two spans overlap by offsets, or the text of one contains the other's as whole words."""
     return one.overlaps(other) or any(
         re.search(rf"(?<!\w){re.escape(part.text)}(?!\w)", whole.text)
         for part, whole in ((one, other), (other, one))
@@ -46,7 +46,7 @@ def overlaps(one: Span, other: Span) -> bool:
 
 
 def overlap_match(predicted: Claim, gold: Claim) -> bool:
-    """The same claim, boundaries aside. Confidence is the estimated probability of this."""
+    """Equal directions and overlapping spans. A claim's confidence estimates the probability of this."""
     return (
         predicted.direction is gold.direction
         and overlaps(predicted.operation, gold.operation)
@@ -55,7 +55,7 @@ def overlap_match(predicted: Claim, gold: Claim) -> bool:
 
 
 def pair_up(predicted: Sequence[T], gold: Sequence[T], match: Callable[[T, T], bool]) -> list[tuple[T, T]]:
-    """As many one-to-one pairs as match."""
+    """A maximum one-to-one matching between predicted and gold items."""
     table = np.array([[match(one, other) for other in gold] for one in predicted], dtype=int)
     if not table.size:
         return []

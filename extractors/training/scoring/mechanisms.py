@@ -1,4 +1,4 @@
-"""Scores for extracted mechanisms. Every argument has one entry a paper."""
+"""Scores for extracted mechanisms. `predicted` and `gold` always have one entry for each paper."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -48,7 +48,7 @@ def same_effect(one: Claim, other: Claim) -> bool:
 
 
 def _argument_f1(name: str, predicted: Claims, gold: Claims) -> Score:
-    """Among the mechanisms whose effect was found, so that a missed effect is not counted twice."""
+    """One argument's F1 among mechanisms whose effect was found, so that a miss isn't counted twice."""
     counts = []
     for ours, theirs in zip(predicted, gold, strict=True):
         pairs = pair_up(ours, theirs, same_effect)
@@ -68,7 +68,7 @@ def is_right(claim: Claim, gold: Sequence[Claim]) -> bool:
 
 
 def calibration_error(predicted: Claims, gold: Claims) -> Score:
-    """The mean gap between confidence and the share that is right, over equal-width bins."""
+    """Expected calibration error, over equal-width bins."""
     counts = []
     for ours, theirs in zip(predicted, gold, strict=True):
         gaps = [0.0] * _CONFIDENCE_BINS

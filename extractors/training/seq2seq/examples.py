@@ -1,4 +1,4 @@
-"""Labelled abstracts as dialogues with the right answers."""
+"""Training examples: labelled abstracts as sequences of queries with their gold answers."""
 
 import random
 import re
@@ -54,7 +54,7 @@ class DialogueExample:
 
 
 def _answered(passage: Passage, start: Callable[[Transcript], Dialogue], key: AnswerKey) -> DialogueExample:
-    """The dialogue as far as the key knows its answers."""
+    """Run a dialogue with gold answers (teacher forcing), up to the first query that has no label."""
     transcript = Transcript()
     dialogue = start(transcript)
     try:
@@ -69,7 +69,7 @@ def _answered(passage: Passage, start: Callable[[Transcript], Dialogue], key: An
 
 
 def _pointable(passage: Passage, span: Span | None) -> WordRange | None:
-    """A span's words, cut to what one step can point at."""
+    """A span's word range, cut to LONGEST_SPAN and to one sentence, as the decoder requires."""
     if span is None or (words := passage.locate(span)) is None:
         return None
     first, last = words
@@ -80,7 +80,7 @@ def _pointable(passage: Passage, span: Span | None) -> WordRange | None:
 
 
 def _blanked(passage: Passage, blank: int, rng: random.Random) -> Passage:
-    """A few words hidden, against rote learning."""
+    """Word dropout: the passage with a few words masked, against overfitting."""
     words = [
         replace(word, tokens=(blank,)) if rng.random() < _WORDS_BLANKED else word for word in passage.words
     ]
@@ -88,7 +88,7 @@ def _blanked(passage: Passage, blank: int, rng: random.Random) -> Passage:
 
 
 def _hard_negatives(abstract: str, rng: random.Random) -> list[Span]:
-    """Half of the sentences that resemble a result or name a method, to be spared by the thinning."""
+    """A random half of the sentences that look like a result or a method, for sentence dropout to keep."""
     return [
         each for each in split_sentences(abstract) if _RESULT_WORDS.search(each.text) and rng.random() < 0.5
     ]
@@ -120,11 +120,11 @@ def mechanism_examples(
                 key.setdefault((query, effect), []).extend(
                     [operation] if direction is claim.direction else []
                 )
-            # Labels without a trigger say nothing of the arguments, which is not to say that there are none.
+            # In labels without a trigger the arguments are unlabelled, not absent, so they aren't trained.
             for name, query in ARGUMENT_QUERIES.items() if claim.trigger else ():
                 argument = _pointable(passage, getattr(claim, name))
                 key.setdefault((query, effect), [argument] if argument else [])
-            # Likewise, labels without an outcome say nothing of definitions.
+            # Likewise, definitions are unlabelled where the outcome is.
             if claim.stated_outcome:
                 definition = _pointable(passage, definitions.get(claim.operation.text))
                 key[DecoderQuery.DEFINITION, operation] = [definition] if definition else []

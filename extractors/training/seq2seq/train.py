@@ -28,7 +28,7 @@ _LAYER_NUMBER = re.compile(r"\.(\d+)\.")
 
 
 def _right_choices(example: DialogueExample, turn: Turn, words: WordRange | None) -> list[int]:
-    # An effect's place is the evidence. Any mention of an operation will do.
+    # An effect, trigger or amount must be the labelled mention. For other answers any mention is right.
     if words is None or turn.query in (DecoderQuery.EFFECTS, DecoderQuery.TRIGGER, DecoderQuery.AMOUNT):
         return [choice_of(words)]
     return [choice_of(mention) for mention in example.passage.occurrences(words)]

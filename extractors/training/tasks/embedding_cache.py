@@ -1,4 +1,4 @@
-"""Embeddings saved as they are made. They are most of a training run, so this is how one resumes."""
+"""A cache of paper embeddings. They take most of a training run, so it also serves as the checkpoint."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,7 +15,7 @@ _PAPERS_IN_A_FILE = 256
 
 
 def embed_with_cache(encoder: Encoder, papers: Sequence[Paper], folder: Path, progress: Progress) -> Floats:
-    """`folder` must be this encoder's alone."""
+    """The papers' embeddings, computing only those not in `folder`, which no other encoder may share."""
     folder.mkdir(parents=True, exist_ok=True)
     known: Tensors = {}
     for path in sorted(folder.glob("*.safetensors")):

@@ -56,7 +56,7 @@ def read_pwc(data: Path) -> Iterator[TaskExample]:
 
 
 def read_split(data: Path, split: str) -> list[TaskExample]:
-    """A file of that name, or else a part of the Anthology papers that have leaderboard labels."""
+    """The split's own file, or else the train or dev part of the Anthology papers with leaderboard labels."""
     for folder in _folders(data):
         for name in (f"{stem}{ending}" for stem in (split, f"papers_{split}") for ending in _JSON_ENDINGS):
             if (folder / name).is_file():

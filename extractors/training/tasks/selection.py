@@ -14,7 +14,7 @@ from kg.hierarchy.names import plain_words
 from kg.records import Paper, text_hash
 
 DISTANT_YEARS = range(2017, 2024)
-# Kept free of the project's own labels, so that they can test it.
+# These collections get no distant labels, so that they can serve as test data.
 _UNLABELLED_COLLECTIONS = re.compile(r"P1[01]-|202[01]\.acl-|202[4-9]\.|20[3-9]\d\.")
 # A task with n papers from a source keeps this many times the square root of n.
 _QUOTAS = {Source.NLP: 20.0, Source.DATASET: 20.0, Source.OTHER_FIELDS: 1.2, Source.DISTANT: 1.2}
@@ -24,7 +24,7 @@ _FEWEST_TITLE_WORDS = 3
 
 
 def _marks(paper: Paper) -> set[str]:
-    """What a preprint shares with the published paper: an id, the title, or the abstract's opening."""
+    """Keys that match a paper's versions, such as a preprint: its ids, title and abstract's opening."""
     title = plain_words(paper.title)
     opening = "".join(plain_words(paper.abstract[:400])[:_OPENING_WORDS])
     return {paper.id, paper.acl_id or "", "".join(title) * (len(title) >= _FEWEST_TITLE_WORDS), opening} - {
@@ -52,7 +52,7 @@ class HeldOut:
 
 
 def distant_examples(papers: Iterable[Paper], hierarchy: Hierarchy) -> Iterator[TaskExample]:
-    """Papers labelled with the tasks that their titles name. One plain word is too weak a sign."""
+    """Distant supervision: papers labelled with the tasks in their titles, except short one-word names."""
     finder = MentionFinder({name: hierarchy.aliases(name) for name in hierarchy.names})
     for paper in papers:
         if paper.abstract and paper.year in DISTANT_YEARS and not _UNLABELLED_COLLECTIONS.match(paper.id):
@@ -65,12 +65,15 @@ def distant_examples(papers: Iterable[Paper], hierarchy: Hierarchy) -> Iterator[
 
 
 def canonical(example: TaskExample, hierarchy: Hierarchy) -> TaskExample:
-    """With the hierarchy's names, and without the tasks that it lacks."""
+    """The example with canonical task names, and without the tasks that the hierarchy lacks."""
     return replace(example, tasks=tuple(dict.fromkeys(filter(None, map(hierarchy.resolve, example.tasks)))))
 
 
 def sample(examples: Iterable[TaskExample], seed: int) -> list[tuple[float, TaskExample]]:
-    """A seeded sample of a stream, each paper with how much of its rarest task's quota came before it."""
+    """A seeded reservoir sample, with a quota for each source and task.
+
+    Each paper comes with its priority: its lowest rank / quota among its tasks. Lower ones are kept first.
+    """
     counts: Counter[tuple[Source, str]] = Counter()
     kept: dict[tuple[Source, str], list[tuple[str, int, TaskExample]]] = defaultdict(list)
     for number, example in enumerate(examples):
@@ -93,7 +96,7 @@ def sample(examples: Iterable[TaskExample], seed: int) -> list[tuple[float, Task
 def choose(
     read: Sequence[TaskExample], sampled: Sequence[tuple[float, TaskExample]], held_out: HeldOut, most: int
 ) -> list[TaskExample]:
-    """Label files first, then the sample. Copies of a paper become one, or each would vouch for the other."""
+    """At most `most` examples, label files first. Duplicates merge, as they would defeat leave-one-out."""
     chosen: list[tuple[float, TaskExample]] = []
     places: dict[str, int] = {}
     for share, example in (*((-1.0, each) for each in read), *sampled):

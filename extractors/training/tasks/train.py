@@ -19,7 +19,7 @@ from kg.hierarchy import Hierarchy
 from kg.progress import Progress
 from kg.records import text_hash
 
-# Labels from titles teach only the experts: the scorer would learn to trust any name in a title.
+# Distant labels train only the experts: the scorer would learn to trust any task name in a title.
 _PAPER_WEIGHTS = {Source.NLP: 3.0, Source.READ: 1.0, Source.DATASET: 0.3, Source.OTHER_FIELDS: 0.3}
 _ANTHOLOGY_WEIGHT = 6.0  # its leaderboard papers are few, and the closest to what users read
 _SHARE_WITHOUT_TITLE = 0.12
@@ -38,7 +38,7 @@ def left_out_candidates(
     rows: Sequence[int],
     seed: int,
 ) -> tuple[TaskCandidates, list[str]]:
-    """The candidates of training papers, some of which lose their titles, and the features' names."""
+    """Leave-one-out candidates of training papers, some with the title dropped, and the features' names."""
     rng = random.Random(seed)
     parts = []
     for start in range(0, len(rows), _PAPERS_AT_ONCE):

@@ -25,7 +25,7 @@ def _common_words() -> frozenset[str]:
 
 
 def is_one_word(left: str, right: str, nearby: Container[str] = ()) -> bool:
-    """Whether a hyphen at a line's end only marks the break. The author's spelling nearby decides first."""
+    """Whether a hyphen at a line's end splits one word. The spelling in `nearby` overrides the word list."""
     joined, compound = f"{left}{right}".lower(), f"{left}-{right}".lower()
     if (joined in nearby) != (compound in nearby):
         return joined in nearby

@@ -16,7 +16,7 @@ _SMALLEST_SHARE = 0.2  # below it, the other language is a quotation
 
 
 def english_part(abstract: str) -> str:
-    """The whole, unless it starts or ends with a long passage in another language."""
+    """The abstract without any long passage in another language at its start or end."""
     third = len(abstract) // 3
     if third < _FEWEST_BYTES_TO_JUDGE or (is_english(abstract[:third]) and is_english(abstract[-third:])):
         return abstract

@@ -53,7 +53,7 @@ def _prose(tex: str) -> str:
 
 
 def _pieces(raw: str) -> Iterator[str]:
-    """The parts that # joins."""
+    """Split a field's value at BibTeX's concatenation operator, #."""
     depth, start, quoted = 0, 0, False
     for mark in _MARK.finditer(raw):
         depth += {"{": 1, "}": -1}.get(mark[0], 0)
@@ -110,7 +110,7 @@ def _paper(entry: _BibEntry, inherited: Mapping[str, str]) -> Paper | Skipped:
 def _without_comments(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
     after_number = False
     for number, line in lines:
-        # After a number, it is the per cent sign of a wrapped abstract.
+        # A leading % after a line that ends in a digit is a per cent sign, not a comment.
         is_comment = line.lstrip().startswith("%") and not after_number
         if not is_comment:
             yield number, line

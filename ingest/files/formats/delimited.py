@@ -35,7 +35,7 @@ def _candidates(head: str) -> Iterator[Header]:
 
 
 def find_header(head: str) -> Header | None:
-    """The first row that names the abstract's column, and the most others."""
+    """The row that names an abstract column and the most other fields. The first wins a tie."""
     best = max(_candidates(head), key=lambda header: header_strength(header.cells), default=None)
     return best if best and header_strength(best.cells) else None
 
@@ -47,7 +47,7 @@ def other_columns(head: str) -> list[str]:
 
 
 def _rows(text: Text, header: Header) -> Iterator[tuple[str, list[str]] | Skipped]:
-    """A row that fails costs only its first line, so an unclosed quote can't swallow the rows below."""
+    """The rows below the header. Parsing resumes on a bad row's second line, in case of an unclosed quote."""
     lines = islice(text.lines(), header.line, None)
     again: deque[tuple[int, str]] = deque()
     taken: list[tuple[int, str]] = []

@@ -109,7 +109,7 @@ def _openalex_fields(record: Json) -> Json:
 
 
 def _openreview_fields(record: Json) -> Json:
-    """Version 2 of its API wraps each value, and version 1 doesn't."""
+    """The fields of an OpenReview note. API version 2 wraps each value, and version 1 doesn't."""
     content = {
         key: _within(value, "value") if isinstance(value, dict) else value
         for key, value in record["content"].items()
@@ -144,7 +144,7 @@ def _is_csl(record: Json) -> bool:
 
 
 def source_and_fields(record: Json) -> tuple[str, Json]:
-    """Whose record it is, and the fields that can't be found by their names alone."""
+    """The service that a record comes from, and the fields that can't be found by their names alone."""
     if "authors_parsed" in record or "submitter" in record:
         return "arxiv", _arxiv_fields(record)
     if "corpusid" in record or "corpusId" in record or "paperId" in record:

@@ -57,7 +57,7 @@ def _fields(columns: Sequence[str], cells: Sequence[str]) -> dict[str, object]:
 def read_rows(
     header: Sequence[str], rows: Iterable[tuple[str, Sequence[str]] | Skipped], place: str
 ) -> Iterator[Paper | Skipped | Remark]:
-    """Each row comes with its place in the file."""
+    """The papers in a table. Each of `rows` is a location for messages, and the row's cells."""
     names = tuple(cell.strip() for cell in header)
     if "title" not in dict(locate_fields(names)):
         yield Remark(
@@ -74,7 +74,7 @@ def read_rows(
         where, cells = row[0], tuple(cell.strip() for cell in row[1])
         surplus = len(cells) - len(names)
         if source == "scopus" and surplus > 0 and any(cells[len(names) :]):
-            # It adds funding columns after the abstract as needed, so joined exports differ in width.
+            # Scopus adds funding columns after the abstract as needed, so joined exports differ in width.
             after = dict(locate_fields(names)).get("abstract", 0) + 1
             cells = cells[:after] + cells[after + surplus :]
         if any(cells[len(names) :]):

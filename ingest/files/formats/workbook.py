@@ -42,7 +42,7 @@ def _cell(value: object) -> str:
 
 
 def _refuse_padding(archive: zipfile.ZipFile, name: str) -> None:
-    """Counts cells in the raw XML, which is a hundred times faster than openpyxl's parsing of them."""
+    """Refuse a workbook padded with empty cells. Scanning the raw XML is 100 times faster than openpyxl."""
     cells = filled = 0
     for member in archive.infolist():
         in_one_row = 0
@@ -89,7 +89,7 @@ def _read_sheets(content: IO[bytes], name: str) -> Iterator[Paper | Skipped | Re
         if any(strengths):
             found = True
             at = strengths.index(max(strengths))
-            # Cells can't slip in a workbook, so one beside the table is only a remark.
+            # A workbook's columns can't be misaligned, so cells to the right of the header are ignored.
             width = max(column for column, cell in enumerate(top[at], 1) if cell)
             place = f"{name}, sheet {sheet.title}"
             yield from read_rows(top[at][:width], _rows(sheet, place, at + 2, width), place)

@@ -44,7 +44,7 @@ def locate_fields(names: tuple[str, ...]) -> tuple[tuple[str, int], ...]:
 
 
 def named_fields(names: Iterable[str], values: Iterable[object]) -> dict[str, object]:
-    """A record's values under our names. Of several for one field, the best named that isn't empty."""
+    """A record's values under kgctl's field names. A field takes its best-ranked column that isn't empty."""
     row = tuple(values)
     fields: dict[str, object] = {}
     for field, at in locate_fields(tuple(names)):

@@ -22,7 +22,7 @@ _ACL_MENTION = re.compile(
 
 
 def is_doi(text: str) -> bool:
-    """Whether a field of several uses holds a DOI, and not a remark that cites one."""
+    """Whether a general-purpose field starts with a DOI, as opposed to a remark that cites one."""
     return bool(re.match(rf"(?i:doi:? ?)?(?:\S*doi\.org/|https?://\S+/)?{_DOI.pattern}", text))
 
 
@@ -36,7 +36,7 @@ def find_doi(given: str, url: str, notes: str) -> str | None:
 
 
 def find_arxiv_id(given: str, mentions: str, notes: str) -> str | None:
-    """Without its version. An id further into a line of the notes may be another paper's."""
+    """The arXiv id without its version. In notes it must start a line, or it may be another paper's."""
     found = (
         _ARXIV_ALONE.fullmatch(given)
         or _ARXIV_MENTION.search(f"{given}\n{mentions}")

@@ -45,7 +45,7 @@ def too_long(where: str, what: str = "record", limit: int = LONGEST_RECORD) -> S
 
 
 def storable(text: str) -> str:
-    """Text as given, with the same offsets, but for the characters that no store can hold."""
+    """The text with NUL and lone surrogates replaced by U+FFFD, which keeps all offsets."""
     return _UNSTORABLE.sub("\ufffd", text)
 
 
@@ -77,7 +77,7 @@ def _texts(given: object) -> list[str]:
 
 
 def _without_translation(abstract: str) -> str:
-    """For text that is kept as given: only an end that would get it skipped is cut, which moves no offset."""
+    """Cut a trailing translation if the abstract would be skipped as not English. Offsets stay valid."""
     english = abstract if is_english(abstract) else english_part(abstract)
     return english if abstract.startswith(english) else abstract
 

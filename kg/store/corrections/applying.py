@@ -37,7 +37,10 @@ def _span_likeness(one: Span, other: Span) -> float:
 
 
 def _likeness(one: Claim, other: Claim) -> float:
-    """1 for the same pair, falling as boundaries move. 0 unless both spans share half of the shorter."""
+    """The product of the operations' and the effects' overlap (IoU), or 1 for the same pair.
+
+    It is 0 unless both overlaps cover half of the shorter span.
+    """
     if is_same_pair(one, other):
         return 1.0
     return _span_likeness(one.operation, other.operation) * _span_likeness(one.effect, other.effect)
@@ -52,7 +55,7 @@ def _present(abstract: str, claims: Iterable[Claim | None]) -> list[Claim]:
 
 
 def lookalikes(abstract: str, change: Change, claims: Iterable[Claim]) -> tuple[Claim, ...]:
-    """The claims that a change would take for its own, unless it lists them as spared."""
+    """The other claims that overlap a change's own, and that it would override unless they are `spared`."""
     own = _present(abstract, change.claims)
     return tuple(claim for claim in claims if _nearest(claim, own) and not same_pair_among(claim, own))
 
@@ -72,7 +75,7 @@ def apply_changes(prediction: Prediction, changes: Sequence[Change]) -> Predicti
             tasks = _scored_in_order(change.tasks)
         settled = _present(abstract, change.claims)
         spared = _present(abstract, change.spared)
-        # A newer model may draw the same claim with other boundaries, so the nearest judgement decides.
+        # A newer model may move boundaries, so drop claims nearer to a corrected claim than to a spared one.
         from_models = [claim for claim in from_models if _nearest(claim, settled) <= _nearest(claim, spared)]
         from_models = [claim for claim in from_models if not same_pair_among(claim, settled)]
         from_user = [claim for claim in from_user if not same_pair_among(claim, settled)]
@@ -81,12 +84,12 @@ def apply_changes(prediction: Prediction, changes: Sequence[Change]) -> Predicti
 
 
 def task_names(prediction: Prediction) -> tuple[str, ...]:
-    """In the store's order."""
+    """The task names in the store's order: by falling score, then by name."""
     return tuple(task.name for task in sorted(prediction.tasks, key=lambda task: (-task.score, task.name)))
 
 
 def tasks_before(change: Change, prediction: Prediction, earlier: Sequence[Change]) -> tuple[str, ...]:
-    """A log of store format 1 doesn't record the list that a change replaced, so it is replayed."""
+    """The task list before a change. Store format 1 didn't record it, so there the log is replayed."""
     if change.previous_tasks is not None:
         return change.previous_tasks
     return task_names(apply_changes(prediction, earlier))

@@ -68,7 +68,7 @@ def _rebase_claims(prediction: Prediction, log: Sequence[Change], undone: int) -
     def claims(changes: Sequence[Change]) -> tuple[Claim, ...]:
         return apply_changes(prediction, changes).claims
 
-    # The claim as it stands with the undone change, and as it would stand without.
+    # `old` is the claim with the undone change applied, and `new` is the claim without it.
     old, new = log[undone].after, log[undone].before
     rebased = list(log[:undone])
     for position, change in enumerate(log[undone + 1 :], undone + 1):

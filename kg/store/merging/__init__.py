@@ -1,1 +1,1 @@
-"""One paper, once: papers are a function of the set of records, so the order of imports doesn't matter."""
+"""De-duplicating papers. They are a function of the set of records, so import order doesn't matter."""

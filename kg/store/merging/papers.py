@@ -97,7 +97,7 @@ def _claim_to_id(record: Record) -> tuple[bool, ...]:
 
 
 def _withdrawal(records: list[Record]) -> str | None:
-    """Withdrawing a preprint says nothing against the published paper."""
+    """Why a work is withdrawn, if it is. A withdrawn preprint doesn't count against a published version."""
     published = [record for record in records if not record.is_preprint]
     is_published = any(
         record.acl_id or record.published_doi or record.paper.published_in for record in published
@@ -130,7 +130,10 @@ def _combine(records: list[Record]) -> Paper | None:
 
 
 def _told_apart(paper: Paper, taken: set[str], last_given: dict[tuple[str, str], str]) -> str:
-    """The next free id in a chain of hashes. `last_given` saves walking the chain anew for each namesake."""
+    """A free id for a paper whose own is taken: the next in a chain of hash suffixes.
+
+    `last_given` remembers each chain's end, so that many papers with one id don't each walk it again.
+    """
     chain = (paper.id, paper.title or paper.abstract)
     candidate = last_given.get(chain, paper.id)
     while candidate in taken:
@@ -140,7 +143,7 @@ def _told_apart(paper: Paper, taken: set[str], last_given: dict[tuple[str, str],
 
 
 def merge(records: Mapping[int, Record]) -> Iterator[Merged]:
-    """The works among numbered records. If several want one id, all but the best get a suffix."""
+    """Group numbered records into works. If several works have one id, all but the best get a suffix."""
     groups = _group(records, sorted(records, key=lambda number: records[number].rank))
     papers = [_combine([records[number] for number in numbers]) for numbers in groups]
     taken = {paper.id for paper in papers if paper}

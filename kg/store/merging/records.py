@@ -1,4 +1,4 @@
-"""A source's record of a paper, and the keys by which it meets the others."""
+"""A source's record of a paper, with the blocking keys and comparisons that find its duplicates."""
 
 import hashlib
 import re
@@ -70,7 +70,7 @@ class Record:
 
     @property
     def has_own_id(self) -> bool:
-        """Whether someone chose its id, which is otherwise made from its other fields."""
+        """Whether the id was given explicitly, and not derived from the record's other fields."""
         paper = self.paper
         return paper.id not in (
             paper.acl_id,
@@ -81,7 +81,7 @@ class Record:
 
     @cached_property
     def handle(self) -> str:
-        """What a record shares with its earlier states: its id, unless that is only a hash of its text."""
+        """The key shared by a record's versions: its id, or its title where the id is only a text hash."""
         paper = self.paper
         is_hash = self.title and paper.id == text_hash(paper.title, paper.abstract)
         return f"title {self.title}" if is_hash else paper.id
@@ -141,7 +141,7 @@ class Record:
 
     @cached_property
     def rank(self) -> tuple[object, ...]:
-        """The best record sorts first. It never depends on when a record came, or from which file."""
+        """A sort key that puts the best record first. It ignores when a record came, and from which file."""
         paper = self.paper
         return (
             not self.is_from_anthology,
@@ -168,7 +168,7 @@ class Record:
 
     @cached_property
     def likenesses(self) -> list[str]:
-        """Keys that suggest it, unless the authors or the identifiers disagree."""
+        """Keys that suggest two records are of one paper, unless their authors or identifiers disagree."""
         own_id, title = _TELLING_APART.sub("", self.paper.id), self.title
         authors = self.authors[: _PDF_AUTHORS_IN_KEYS if self.paper.source == PDF else _AUTHORS_IN_KEYS]
         keys = [f"author {title} {name}" for name, _ in authors] if title else []
@@ -179,7 +179,7 @@ class Record:
 
     @cached_property
     def keys(self) -> set[int]:
-        """Shared with every record that could join this one, or compete with it for an id."""
+        """Hashed blocking keys, shared with every record that could merge with this one or has its id."""
         keys = [*self.identifiers, *self.likenesses, f"id {_TELLING_APART.sub('', self.paper.id)}"]
         return {int.from_bytes(hashlib.sha256(key.encode()).digest()[:8], signed=True) for key in keys}
 
@@ -197,7 +197,7 @@ class Record:
             name in many._initials and (not initial or not many._initials[name].isdisjoint((initial, "")))
             for name, initial in few.authors
         )
-        # A PDF's list may lack some names, and hold some places.
+        # A PDF's author list may lack some names, and include some affiliations.
         needed = 1 if PDF in (self.paper.source, other.paper.source) else len(few.authors) // 2 + 1
         return not few.authors or shared >= needed
 
@@ -207,7 +207,7 @@ class Record:
             return False
         if not (self.paper.abstract and other.paper.abstract):
             ours, theirs = ({word for word in each._title_words if len(word) > 3} for each in (self, other))
-            # A retracted chapter, whose abstract isn't kept, must not take its author's others with it.
+            # A retracted chapter has no abstract here, and must not merge with its author's other chapters.
             by_titles = bool(self.withdrawn or other.withdrawn) and min(len(ours), len(theirs)) > 1
             return _have_little_in_common(ours, theirs) and (by_titles or not self.may_share_authors(other))
         if not _have_little_in_common(self._abstract_words, other._abstract_words):
@@ -217,7 +217,7 @@ class Record:
         return not (lacks_subtitle and self.may_share_authors(other))
 
     def revises(self, old: "Record") -> bool:
-        """Whether this is a newer state of a record with the same handle, and not another use of it."""
+        """Whether this is a newer version of a record with the same handle, and not a different paper."""
         if self.is_from_anthology or old.is_from_anthology:
             return self.is_from_anthology and old.is_from_anthology
         if self.origin == old.origin == SEMANTIC_SCHOLAR:
@@ -228,20 +228,20 @@ class Record:
             shared_id = not set(self.identifiers).isdisjoint(old.identifiers)
             is_sibling = not self.has_own_id and self.is_another_work_than(old)
             return same_title or same_text or (shared_id and not is_sibling)
-        # From another file it takes an id of the user's own making, and no difference but the abstract.
+        # A record from another file must have a user-chosen id, and differ only in its abstract.
         paper = self.paper
         is_own_id = self.is_users_own and self.has_own_id and paper.id != paper.citation_key
         is_telling = self.has_telling_title or bool(self.identifiers)
         return is_own_id and is_telling and replace(old.paper, abstract=paper.abstract) == paper
 
     def after(self, old: "Record") -> "Record":
-        """This record in the place of an older one. An absent abstract never replaces one that is held."""
+        """The record to store when this one revises `old`. A missing abstract never replaces a stored one."""
         paper = self.paper
         if old.paper.abstract and not paper.abstract:
             paper = replace(paper, id=old.paper.id, abstract=old.paper.abstract, source=old.paper.source)
         collections = tuple(sorted({*old.collections, *self.collections}))
         if old.withdrawn and self.origin != old.origin:  # only the source of a retraction can lift it
             return Record(paper, old.origin, old.withdrawn, collections)
-        # A service's record stays its own.
+        # A service's record keeps its origin when a file's copy revises it.
         is_copy = old.origin in _SERVICES and self.origin not in _SERVICES
         return Record(paper, old.origin if is_copy else self.origin, self.withdrawn, collections)

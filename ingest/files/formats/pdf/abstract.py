@@ -44,7 +44,7 @@ class FoundAbstract:
 
     @property
     def text(self) -> str:
-        """A part's label on a line of its own gets a colon."""
+        """The abstract's text. A bold label on its own line, such as "Methods", gets a colon."""
         return text_of(
             replace(line, text=f"{line.text}:")
             if line.text[-1].isalpha() and _PART_LABEL.fullmatch(line.text) and line.is_bold
@@ -66,7 +66,7 @@ def _ends_abstract(line: Line) -> bool:
 
 
 def _row_below(above: Line, page: Sequence[Line]) -> Line | None:
-    """The next line down in a column. One that wide spaces cut into pieces is put together again."""
+    """The next line down in a column, rejoined if wide spaces split it into pieces."""
     below = [line for line in page if line.baseline > above.baseline + 0.6 * above.size]
     column = [line for line in below if line.shares_column_with(above)]
     if not column:
@@ -81,7 +81,7 @@ def _row_below(above: Line, page: Sequence[Line]) -> Line | None:
 
 
 def _opens_next_part(block: list[Line], line: Line) -> bool:
-    """In a structured abstract. A label that comes a second time is a heading of the body."""
+    """Whether a line opens a structured abstract's next part. A repeated label is a heading of the body."""
     label = _PART_LABEL.match(line.plain)
     if not (label and _PART_LABEL.match(block[0].plain)):
         return False
@@ -130,7 +130,7 @@ def _block_from(first: Line, page: Sequence[Line]) -> list[Line]:
 
 
 def _with_overflow(block: list[Line], page: Sequence[Line], next_page: Sequence[Line]) -> list[Line]:
-    """An abstract that stops in mid-sentence goes on in the next column, or on the next page."""
+    """The block, with its continuation in the next column or page if it stops in mid-sentence."""
     if _is_finished(block) or any(
         _ends_abstract(line) and line.shares_column_with(block[0]) and line.baseline > block[-1].baseline
         for line in page
@@ -148,7 +148,7 @@ def _with_overflow(block: list[Line], page: Sequence[Line], next_page: Sequence[
 
 
 def _starts(heading: Line, rest: str, page: Sequence[Line]) -> Iterator[Line]:
-    """The abstract starts after its heading, beside it or below it."""
+    """Candidates for the abstract's first line: the rest of the heading's line, beside it, or below it."""
     if rest:
         yield replace(heading, text=rest)
         return

@@ -71,7 +71,7 @@ def _glyphs(page: Any) -> Iterator[Glyph]:
 
 
 def _with_accents_on_letters(glyphs: list[Glyph]) -> list[Glyph]:
-    """TeX draws an accent as a glyph of its own, above its letter."""
+    """Combine accents with their letters. TeX draws each accent as a separate glyph."""
     marks: dict[int, str] = {}
     used = set()
     for at, accent in enumerate(glyphs):
@@ -117,7 +117,7 @@ def _runs(glyphs: list[Glyph]) -> Iterator[list[Glyph]]:
 
 
 def _line(run: list[Glyph]) -> dict[str, object]:
-    """Superscripts stand between U+E000 and U+E001."""
+    """A run of glyphs as a line's JSON. Superscripts are put between U+E000 and U+E001."""
     size, baseline = Counter((glyph.size, round(glyph.baseline)) for glyph in run).most_common(1)[0][0]
     level = [glyph for glyph in run if abs(glyph.baseline - baseline) < 0.15 * size + 0.5]
     letters = [glyph for glyph in level if glyph.text[-1].isalpha()]

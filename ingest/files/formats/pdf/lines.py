@@ -35,7 +35,7 @@ class Line:
 
 
 def _superscript(found: re.Match[str]) -> str:
-    """A footnote's mark goes. An exponent or an ordinal's ending stays."""
+    """A superscript's replacement: footnote marks are dropped, and exponents and ordinal endings kept."""
     raised, before = found[1].strip(), found.string[max(0, found.start() - 4) : found.start()]
     if not raised.strip(f"{_FOOTNOTE_SYMBOLS}, "):
         return ""
@@ -46,12 +46,12 @@ def _superscript(found: re.Match[str]) -> str:
 
 
 def plain_letters(text: str) -> str:
-    """With ligatures and mathematical italics as ordinary letters."""
+    """The text with ligatures and mathematical italics as ordinary letters."""
     return _STYLED_LETTER.sub(lambda letter: unicodedata.normalize("NFKC", letter[0]), text)
 
 
 def text_of(lines: Iterable[Line]) -> str:
-    """With a line feed for each line break, except inside a web address or at a dash."""
+    """The lines joined by line feeds, except inside a web address or after a dash."""
     text = ""
     for line in lines:
         part = SUPERSCRIPT.sub(_superscript, line.text).strip()

@@ -102,7 +102,7 @@ def _is_name(text: str) -> bool:
 
 
 def find_authors(between: Sequence[Line]) -> list[str]:
-    """The names between title and abstract that are set like the first, as affiliations seldom are."""
+    """The names between title and abstract that have the first name's font, which affiliations seldom do."""
     names: list[str] = []
     first = None
     affiliations: list[Line] = []
@@ -147,7 +147,7 @@ def find_imprint(page: Sequence[Line], top: Line, margin: str) -> dict[str, obje
     dois = (
         doi for doi in _DOI.findall(f"{text}\n{margin}") if not _DUMMY_DOI.search(doi) and "zenodo" not in doi
     )
-    # The stamp's date is that of a version. The id starts with the year of the first.
+    # arXiv's stamp dates this version, while the id starts with the first version's year.
     submitted = stamp and (f"20{stamp[1][:2]}" if stamp[1][0].isdigit() else stamp[2])
     return {
         "year": next(years, submitted),

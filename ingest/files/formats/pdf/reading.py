@@ -28,12 +28,12 @@ _MOST_LINES = 600  # on a page; more are a figure's labels
 
 def _lines(page: Any) -> list[Line]:
     lines = (Line(**line) for line in page["lines"][:_MOST_LINES])
-    # A lone number is a page's, a section's or, in a copy for review, a line's.
+    # A lone number is a page, section or line number.
     return [line for line in lines if line.text and not line.text.isdigit()]
 
 
 def _find_abstract(pages: list[list[Line]]) -> tuple[int, FoundAbstract] | None:
-    """With its page's index. A heading is sought on every page first, since a cover sheet may have prose."""
+    """The abstract and its page's index. Headings are tried first, since a cover sheet may have prose."""
     pairs = list(zip(pages, [*pages[1:], []], strict=True))
     first_full = next((at for at, page in enumerate(pages) if len(page) > _MOST_LINES_OF_A_COVER), len(pages))
     for at, pair in enumerate(pairs):
