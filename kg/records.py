@@ -123,6 +123,11 @@ class Extraction:
     mechanisms: tuple[Mechanism, ...] = ()
 
 
+def span_gap(one: Span, other: Span) -> int:
+    """The number of characters between two spans, or 0 if they touch or overlap."""
+    return max(0, one.start - other.end, other.start - one.end)
+
+
 def text_hash(*parts: str) -> str:
     """A short, stable digest of some texts."""
     return hashlib.sha256("\x00".join(parts).encode()).hexdigest()[:16]

@@ -7,13 +7,9 @@ from dataclasses import replace
 from kg.amounts import AmountShape
 from kg.amounts.numbers import read_numbers
 from kg.metrics import Aspect, name_metric
-from kg.records import Claim, Span
+from kg.records import Claim, Span, span_gap
 
 _LIST_GOES_ON = re.compile(r"(?:,| and|, and) [+-]?\d(?:[^.]|\.\d)*?\brespectively")
-
-
-def _gap(one: Span, other: Span) -> int:
-    return max(one.start - other.end, other.start - one.end, 0)
 
 
 def _is_anothers(abstract: str, claim: Claim, claims: Sequence[Claim]) -> bool:
@@ -35,7 +31,7 @@ def _is_anothers(abstract: str, claim: Claim, claims: Sequence[Claim]) -> bool:
 def _has_more_right(abstract: str, one: Span, other: Span, amount: Span) -> bool:
     if _are_listed_together(abstract, one, other):
         return one.start < other.start and bool(_LIST_GOES_ON.match(abstract, amount.end))
-    return _gap(one, amount) < _gap(other, amount)
+    return span_gap(one, amount) < span_gap(other, amount)
 
 
 def _are_listed_together(abstract: str, one: Span, other: Span) -> bool:

@@ -12,6 +12,7 @@ from extractors.runtime.devices import padded
 from extractors.runtime.int8 import Int8Encoder
 from extractors.runtime.precision import Hardware, for_inference
 from kg.records import Paper
+from kg.text.controls import encodable
 
 Floats = NDArray[np.float32]
 
@@ -39,8 +40,7 @@ class Encoder:
         self.width: int = model.config.hidden_size
 
     def _tokens(self, text: str) -> list[int]:
-        valid = text.encode(errors="replace").decode()
-        tokens: list[int] = self._tokenizer.encode(valid, add_special_tokens=False, verbose=False)
+        tokens: list[int] = self._tokenizer.encode(encodable(text), add_special_tokens=False, verbose=False)
         return tokens
 
     @torch.inference_mode()

@@ -46,7 +46,7 @@ class Experts:
 
     @cached_property
     def finder(self) -> MentionFinder:
-        return MentionFinder({name: self.hierarchy.aliases(name) for name in self.hierarchy.names})
+        return MentionFinder.of(self.hierarchy)
 
     def mentions(self, paper: Paper) -> tuple[list[TaskMention], list[TaskMention]]:
         return self.finder.find(paper.title), self.finder.find(paper.abstract)
@@ -90,7 +90,7 @@ def fit_experts(
 
     # Labels taken from titles would make every name look reliable.
     judged = np.flatnonzero([each.source is not Source.DISTANT for each in examples])
-    finder = MentionFinder({name: hierarchy.aliases(name) for name in hierarchy.names})
+    finder = MentionFinder.of(hierarchy)
     found = ((*finder.find(papers[row].title), *finder.find(papers[row].abstract)) for row in judged)
     named = _indicators([sorted({index[each.task] for each in mentions}) for mentions in found], len(index))
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from kg.hierarchy import Hierarchy
 from kg.hierarchy.names import plain_words, without_acronym
 
 _WORD = re.compile(r"[^\W_]+")
@@ -30,6 +31,10 @@ class MentionFinder:
                 key = "".join(plain_words(text))
                 (self._acronyms if text.isupper() and text.isalnum() else self._phrases).setdefault(key, task)
                 self._beginnings.update(key[:end] for end in range(1, len(key) + 1))
+
+    @classmethod
+    def of(cls, hierarchy: Hierarchy) -> "MentionFinder":
+        return cls({name: hierarchy.aliases(name) for name in hierarchy.names})
 
     def find(self, text: str) -> list[TaskMention]:
         words = plain_words(text)

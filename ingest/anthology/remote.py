@@ -28,9 +28,7 @@ def _blob_hash(path: Path) -> str:
 
 def _read_index(body: bytes) -> dict[str, str | None]:
     """Collection names with their blob hashes from a git tree, or with None from any other listing."""
-    if not body.lstrip().startswith((b"{", b"[")):
-        return dict.fromkeys(_LISTED_FILE.findall(body.decode(errors="replace")))
-    index = json.loads(body)
+    index = json.loads(body) if body.lstrip().startswith((b"{", b"[")) else None
     if not isinstance(index, dict) or not isinstance(index.get("tree"), list):
         return dict.fromkeys(_LISTED_FILE.findall(body.decode(errors="replace")))
     if index.get("truncated"):

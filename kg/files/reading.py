@@ -11,6 +11,7 @@ import chardet
 from xopen import xopen
 
 from kg.errors import InputError
+from kg.text.controls import encodable
 
 STDIN = "-"
 MEGABYTE = 1_000_000
@@ -121,7 +122,7 @@ class Text:
 def open_bytes(path: str | Path) -> Iterator[tuple[io.BufferedReader, str]]:
     """A file's unpacked content, and its name for messages. "-" is stdin."""
     place = None if str(path) == STDIN else Path(path).expanduser()
-    name = str(place or "stdin").encode(errors="replace").decode()
+    name = encodable(str(place or "stdin"))
     try:
         with place.open("rb") if place else nullcontext(sys.stdin.buffer) as stream:
             yield unpacked(stream, name), name

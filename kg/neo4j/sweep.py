@@ -12,7 +12,7 @@ from kg.neo4j.writes import unlink
 from kg.progress import Progress
 from kg.store import Store
 from kg.store import graph as stored
-from kg.store.search import mechanism_ids
+from kg.store.search import all_paper_ids, mechanism_ids
 
 _NODES_AT_ONCE = 2000
 
@@ -29,7 +29,7 @@ def sweep(writer: Writer, store: Store, vocabulary: Vocabulary, progress: Progre
     The other nodes stay, and with them whatever users have added.
     """
     wanted = {
-        Label.PAPER: stored.paper_ids(store),
+        Label.PAPER: all_paper_ids(store),
         Label.MECHANISM: mechanism_ids(store),
         Label.OPERATION: stored.operation_names(store),
         Label.EFFECT: stored.metric_names(store),

@@ -23,13 +23,6 @@ from kg.store.database import Store
 from kg.store.papers import get_paper, paper_from_row
 
 
-def is_extracted(store: Store, paper: Paper, models: str) -> bool:
-    """Whether these models have read this very text."""
-    query = "SELECT 1 FROM extractions WHERE paper_id = ? AND text_hash = ? AND models = ?"
-    key = (paper.id, text_hash(paper.title, paper.abstract), models)
-    return store.db.execute(query, key).fetchone() is not None
-
-
 def extracted_by(store: Store, paper_id: str) -> str | None:
     """The version of the models that read a paper, if any has."""
     row = store.db.execute("SELECT models FROM extractions WHERE paper_id = ?", (paper_id,)).fetchone()

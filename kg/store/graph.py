@@ -42,10 +42,6 @@ def _column(store: Store, query: str) -> Iterator[str]:
     return (row[0] for row in store.db.execute(query))
 
 
-def paper_ids(store: Store) -> Iterator[str]:
-    return _column(store, "SELECT id FROM papers")
-
-
 def operation_names(store: Store) -> Iterator[str]:
     return _column(store, "SELECT DISTINCT operation FROM mechanisms")
 

@@ -9,6 +9,7 @@ from kg.records import Mechanism, Paper
 from kg.store.database import Store
 from kg.store.extractions import mechanism_from_row
 from kg.store.papers import get_paper, paper_from_row
+from kg.text.controls import encodable
 
 _BY_IDENTIFIER = """
     SELECT * FROM papers WHERE rowid IN (
@@ -26,10 +27,6 @@ _WRAPPED_IDENTIFIERS = (
 )
 
 
-def _searchable(name: str) -> str:
-    return name.encode(errors="replace").decode()  # SQLite takes no lone surrogates
-
-
 def _spellings(name: str) -> list[str]:
     plain = unquote(name.strip())
     found = (re.search(pattern, plain, re.IGNORECASE) for pattern in _WRAPPED_IDENTIFIERS)
@@ -38,7 +35,7 @@ def _spellings(name: str) -> list[str]:
 
 def find_paper(store: Store, name: str) -> Paper:
     """Find a paper by id, or else by Anthology id, DOI, arXiv id (bare or in a link) or citation key."""
-    name = _searchable(name)
+    name = encodable(name)
     if paper := get_paper(store, name):
         return paper
     matches = (store.db.execute(_BY_IDENTIFIER, {"name": each}).fetchall() for each in _spellings(name))
@@ -54,7 +51,7 @@ def find_paper(store: Store, name: str) -> Paper:
 
 
 def find_mechanism(store: Store, mechanism_id: str) -> tuple[Paper, Mechanism]:
-    row = store.db.execute("SELECT * FROM mechanisms WHERE id = ?", (_searchable(mechanism_id),)).fetchone()
+    row = store.db.execute("SELECT * FROM mechanisms WHERE id = ?", (encodable(mechanism_id),)).fetchone()
     if row is None:
         raise InputError(
             f"There is no mechanism {mechanism_id!r}.",
@@ -65,7 +62,7 @@ def find_mechanism(store: Store, mechanism_id: str) -> tuple[Paper, Mechanism]:
 
 def papers_in(store: Store, collection: str) -> list[str]:
     query = "SELECT paper_id FROM paper_collections WHERE collection = ? ORDER BY paper_id"
-    if ids := [row[0] for row in store.db.execute(query, (_searchable(collection),))]:
+    if ids := [row[0] for row in store.db.execute(query, (encodable(collection),))]:
         return ids
     raise InputError(f"There is no collection {collection!r} in {store.home}.")
 

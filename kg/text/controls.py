@@ -1,4 +1,4 @@
-"""Keeping terminal control characters and bidirectional overrides from acting on a reader's screen."""
+"""Making unsafe characters harmless: terminal controls, bidirectional overrides and lone surrogates."""
 
 import json
 import re
@@ -12,6 +12,11 @@ _ESCAPED_IN_JSON = re.compile(f"[{_CONTROLS}\u2028\u2029\ud800-\udfff]")
 def printable(text: str) -> str:
     """Replace each control character by U+FFFD, so that offsets stay as they were."""
     return _CONTROL.sub("\ufffd", text)
+
+
+def encodable(text: str) -> str:
+    """Replace each lone surrogate by "?", since UTF-8, SQLite and tokenizers all refuse them."""
+    return text.encode(errors="replace").decode()
 
 
 def json_text(value: object, *, indent: int | None = None) -> str:

@@ -9,6 +9,7 @@ from extractors.tasks.examples import Source, TaskExample
 from kg.errors import InputError
 from kg.files.json_records import stream_records
 from kg.records import Paper, text_hash
+from kg.text.controls import encodable
 
 _PWC_FILES = ("papers.jsonl*", "papers_dataset_labels.jsonl*", "*papers-with-abstracts*.json*")
 _JSON_ENDINGS = (".jsonl", ".jsonl.gz", ".json", ".json.gz")
@@ -19,7 +20,7 @@ def _example(record: Any) -> TaskExample:
     if not isinstance(record["tasks"], list | None):
         raise ValueError("its tasks are not a list")
     title, abstract = (" ".join((text or "").split()) for text in (record.get("title"), record["abstract"]))
-    title, abstract = (text.encode(errors="replace").decode() for text in (title, abstract))
+    title, abstract = encodable(title), encodable(abstract)
     link = _ANTHOLOGY_URL.search(record.get("url_abs") or "")
     acl_id = record.get("acl_id") or (link[1] if link else None)
     paper_id = str(record.get("id") or acl_id or record.get("arxiv_id") or text_hash(abstract))

@@ -53,7 +53,7 @@ class HeldOut:
 
 def distant_examples(papers: Iterable[Paper], hierarchy: Hierarchy) -> Iterator[TaskExample]:
     """Distant supervision: papers labelled with the tasks in their titles, except short one-word names."""
-    finder = MentionFinder({name: hierarchy.aliases(name) for name in hierarchy.names})
+    finder = MentionFinder.of(hierarchy)
     for paper in papers:
         if paper.abstract and paper.year in DISTANT_YEARS and not _UNLABELLED_COLLECTIONS.match(paper.id):
             mentions = [each for each in finder.find(paper.title) if not each.nested]

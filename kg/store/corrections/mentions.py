@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from kg.records import Claim, Span
+from kg.records import Claim, Span, span_gap
 from kg.serialise import EVENT_SPANS
 from kg.text.sentences import split_sentences
 
@@ -41,10 +41,6 @@ def relocated(abstract: str, span: Span | None) -> Span | None:
     )
 
 
-def _gap(one: Span, other: Span) -> int:
-    return max(0, one.start - other.end, other.start - one.end)
-
-
 def choose_mentions(
     abstract: str, candidates: Mapping[str, list[Span]], edited: Claim | None = None
 ) -> dict[str, Span]:
@@ -68,7 +64,7 @@ def choose_mentions(
             # A method is named before its result, while an amount or a dataset may stand on either side.
             follows = name == "operation" and distance > 0
             place = (leaves_old_place(name, span), span.overlaps(anchor), follows)
-            return (*place, abs(distance), _gap(span, anchor))
+            return (*place, abs(distance), span_gap(span, anchor))
 
         return min(candidates[name], key=rank)
 
@@ -81,8 +77,8 @@ def choose_mentions(
             edited is not None and sentence(effect) != sentence(edited.effect),
             "operation" not in beside,
             -sentence(effect),  # results come last in an abstract
-            _gap(effect, beside["amount"]) if "amount" in beside else 0,
-            sum(_gap(effect, span) for span in beside.values()),
+            span_gap(effect, beside["amount"]) if "amount" in beside else 0,
+            sum(span_gap(effect, span) for span in beside.values()),
         )
 
     effect = min(candidates["effect"], key=effect_rank)

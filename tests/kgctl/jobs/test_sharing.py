@@ -9,7 +9,8 @@ import pytest
 
 from kg.attribution import ANTHOLOGY, SEMANTIC_SCHOLAR
 from kg.errors import InputError, StoreError
-from kg.store.extractions import is_extracted, save_predictions
+from kg.records import text_hash
+from kg.store.extractions import extracted_by, save_predictions
 from kg.store.intake import Intake
 from kg.store.merging.records import Record
 from kg.store.stats import read_stats
@@ -73,7 +74,9 @@ def test_an_import_gives_the_same_bytes_in_every_format(home, shared, other):
     for format in ExportFormat:
         assert export_text(format, home=other) == export_text(format, home=home)
     with open_store(other) as store:
-        assert is_extracted(store, FIRST.paper, "test-models")
+        assert extracted_by(store, FIRST.paper.id) == "test-models"
+        row = store.db.execute("SELECT text_hash FROM extractions WHERE paper_id = ?", (FIRST.paper.id,))
+        assert row.fetchone()[0] == text_hash(FIRST.paper.title, FIRST.paper.abstract)
         assert read_stats(store).papers_awaiting_extraction == 1
 
 
