@@ -16,7 +16,7 @@ from extractors.ape.layers import Choices, CopyHead, extend_layer
 from extractors.ape.prompts import Prompt
 from extractors.ape.recipe import Part
 from extractors.ape.roles import EntityType
-from extractors.ape.tokens import PromptTokenizer, Example
+from extractors.ape.tokens import Example, PromptTokenizer
 from extractors.runtime.adapted import TrainedModel
 from extractors.runtime.backbones import from_hub, load_tokenizer
 from extractors.runtime.batching import encode_in_slices, map_batches

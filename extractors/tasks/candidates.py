@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from extractors.tasks.encoder import Floats
 from extractors.tasks.experts import SOURCES, Experts, OwnShare
-from extractors.tasks.mentions import TaskMention
+from extractors.tasks.mentions import TaskNameMatch
 from kg.records import Paper
 
 Signals = dict[str, NDArray[Any]]  # named "group/signal"; papers by tasks, or by candidates
@@ -48,7 +48,7 @@ class TaskCandidates:
 
 
 def _mention_signals(
-    experts: Experts, found: Sequence[tuple[list[TaskMention], list[TaskMention]]]
+    experts: Experts, found: Sequence[tuple[list[TaskNameMatch], list[TaskNameMatch]]]
 ) -> Signals:
     table = {name: np.zeros((len(found), len(experts.index)), np.float32) for name in _MENTIONS}
     for row, places in enumerate(found):

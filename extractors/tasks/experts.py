@@ -9,7 +9,7 @@ from scipy import sparse
 
 from extractors.tasks.encoder import Floats
 from extractors.tasks.examples import Source, TaskExample
-from extractors.tasks.mentions import MentionFinder, TaskMention
+from extractors.tasks.mentions import MentionFinder, TaskNameMatch
 from extractors.tasks.terms import TermVocabulary, fit_ridge
 from kg.hierarchy import Hierarchy
 from kg.records import Paper
@@ -48,7 +48,7 @@ class Experts:
     def finder(self) -> MentionFinder:
         return MentionFinder.of(self.hierarchy)
 
-    def mentions(self, paper: Paper) -> tuple[list[TaskMention], list[TaskMention]]:
+    def mentions(self, paper: Paper) -> tuple[list[TaskNameMatch], list[TaskNameMatch]]:
         return self.finder.find(paper.title), self.finder.find(paper.abstract)
 
 

@@ -12,7 +12,7 @@ _WORD = re.compile(r"[^\W_]+")
 
 
 @dataclass(frozen=True, slots=True)
-class TaskMention:
+class TaskNameMatch:
     task: str
     start: int  # in words
     end: int
@@ -36,7 +36,7 @@ class MentionFinder:
     def of(cls, hierarchy: Hierarchy) -> "MentionFinder":
         return cls({name: hierarchy.aliases(name) for name in hierarchy.names})
 
-    def find(self, text: str) -> list[TaskMention]:
+    def find(self, text: str) -> list[TaskNameMatch]:
         words = plain_words(text)
         capitals = {"".join(plain_words(word)) for word in _WORD.findall(text) if word.rstrip("s").isupper()}
         found = []
@@ -55,7 +55,7 @@ class MentionFinder:
             for position in range(start, end):
                 covering[position].append((start, end))
         return [
-            TaskMention(
+            TaskNameMatch(
                 task,
                 start,
                 end,
