@@ -10,8 +10,8 @@ from kgctl.cli import app
 PAGE = Path(__file__).parents[2] / "docs" / "commands.md"
 INTRODUCTION = """# Commands
 
-`make reference` writes this page from the commands' own help. Every command also takes `--home DIR` and `--help`.
-[Settings](settings.md) lists the environment variables.
+`make reference` writes this page from the commands' own help. Every command also takes `--help` and
+`--home DIR`, which those that use no store ignore. [Settings](settings.md) lists the environment variables.
 """
 
 

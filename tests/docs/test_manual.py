@@ -39,5 +39,13 @@ def test_every_link_has_its_target(page):
         assert not anchor or anchor in anchors(target), f"{name}#{anchor}"
 
 
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_source_path_exists(page):
+    folders = "|".join((*PACKAGES, "benchmarks", "tests"))
+    paths = set(re.findall(rf"`((?:{folders})/[\w./-]*)`", text(page)))
+    optional = {"extractors/readings/anthology.npz"}
+    assert {path for path in paths - optional if not (ROOT / path).exists()} == set()
+
+
 def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name}" not in text(PAGES[0])] == []
