@@ -19,7 +19,7 @@ CREDIT = "# Words in the ACL Anthology's abstracts (CC BY 4.0). Rebuild it with 
 
 
 def common_words(abstracts: list[str]) -> list[str]:
-    """Those that are more often written solid than with a hyphen."""
+    """The words that are more often written closed up than hyphenated."""
     solid: Counter[str] = Counter()
     hyphenated: Counter[str] = Counter()
     for abstract in abstracts:

@@ -43,7 +43,7 @@ def _questions() -> list[str]:
 
 
 def searches() -> Iterator[dict[str, str]]:
-    """No question comes twice, so no cache helps."""
+    """The parameters of distinct searches, so that none is served from a cache."""
     for question in _questions():
         yield {"q": question}
     for task, filters in zip(TASKS, itertools.cycle(_FILTERS)):

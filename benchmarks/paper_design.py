@@ -1,6 +1,6 @@
 """The MKG paper's pipeline in plain transformers, at float32 and batch 8, with random weights.
 
-Random weights say nothing, so the labels decide which queries are asked and how long their answers are.
+Its output is noise, so the labels decide which queries are asked and how long their answers are.
 """
 
 from collections.abc import Iterator, Sequence

@@ -95,7 +95,7 @@ def pool(home: Path, output: Path, data: Path = DATA, *, keep_baselines: bool = 
 
 
 def precision(ranking: Sequence[str], grades: Mapping[str, int], least: int) -> float:
-    """An empty place counts as a miss."""
+    """Precision at 10. A ranking shorter than that counts its missing places as misses."""
     return sum(grades[paper] >= least for paper in ranking[:DEPTH]) / DEPTH
 
 

@@ -1,4 +1,4 @@
-"""The share of each question's relevant papers that kgctl and BM25 put in the first ten places."""
+"""Recall@10 of kgctl and BM25 on questions with known relevant papers."""
 
 import json
 import random

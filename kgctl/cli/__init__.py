@@ -64,7 +64,7 @@ _storeless = typer.Typer(add_completion=False)
 
 @_storeless.command()
 def _ignore_home(home: Annotated[str, typer.Option(hidden=True, expose_value=False)] = "") -> None:
-    """Lends its option to `_accept_home`: typer has no stable way to build one alone."""
+    """A dummy command whose option `_accept_home` copies, since Typer can't build an option alone."""
 
 
 def _accept_home(command: object) -> None:
@@ -86,7 +86,7 @@ def _fail(cause: str, fix: str | None = None) -> None:
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-    # The model libraries' own bars and advice would bury ours.
+    # Silence the model libraries' logging, which would bury kgctl's own progress output.
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
     command = typer.main.get_command(app)

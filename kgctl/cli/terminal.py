@@ -1,4 +1,4 @@
-"""Consoles that show users' text as text, and progress on stderr."""
+"""Rich consoles with markup turned off, and progress on stderr."""
 
 import time
 from collections.abc import Iterator

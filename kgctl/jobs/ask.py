@@ -45,7 +45,7 @@ class Searcher:
 
     @contextmanager
     def searching(self) -> Iterator[tuple[Store, Search]]:
-        """Internal: the store, held at one revision, and a search of that same revision."""
+        """Internal: a read snapshot of the store, and a search over the index at the same revision."""
         with self._lock, open_store(self._home) as store, store.snapshot():
             index = self._index = self._index or Index(self._home)
             index.catch_up(store, self._progress)
@@ -151,7 +151,7 @@ def tasks(
 
 
 def update_index_if_worth_it(store: Store, progress: Progress = SILENT) -> None:
-    """Leaves a few new papers in a large store to the next question, which saves rewriting every file."""
+    """Update the saved index, unless so few papers changed that the next search can catch up in memory."""
     if not is_nearly_current(store):
         update_index(store, progress)
 

@@ -1,4 +1,4 @@
-"""Why the models said what they said of one abstract."""
+"""Explaining the models' predictions for one abstract."""
 
 from dataclasses import dataclass
 from pathlib import Path

@@ -92,7 +92,7 @@ def export_labels(output: Output, *, home: Home = None, progress: Progress = SIL
             for paper_id in sorted({logged.paper_id for logged in read_log(store)}):
                 now = get_extraction(store, paper_id)
                 if now is None or extracted_by(store, paper_id) is None:
-                    # Its few claims would teach a model that the rest of the abstract holds none.
+                    # Its labels would be incomplete, and the missing claims would train as negatives.
                     progress.warn(f"Left out {paper_id}: the models have not read its abstract yet.")
                     continue
                 out.write(json_line(labels_json(Prediction(now.paper, now.tasks, now.mechanisms))))

@@ -56,7 +56,7 @@ def _take_corrections(store: Store, paper: Paper, shared: SharedPaper) -> int:
 
 
 def _content(prediction: Prediction) -> object:
-    """An export lists tasks and claims in its own order, and leaves out duplicate claims."""
+    """A prediction in a form to compare, since an export reorders and de-duplicates claims."""
     return set(prediction.tasks), set(deduplicate(prediction.claims))
 
 
@@ -99,7 +99,7 @@ def _read(where: str, line: str) -> SharedPaper:
 
 
 def _checked_lines(path: str, stack: ExitStack, progress: Progress) -> tuple[int, Iterable[tuple[str, str]]]:
-    """Check every line, and return their number and a second reading. A pipe is spooled to disk for that."""
+    """Check every line, and return the count and the lines again. A pipe is spooled to disk for that."""
     is_file = path != "-" and Path(path).expanduser().is_file()
     count = 0
     with progress.stage("Checking") as advance:

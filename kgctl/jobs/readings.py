@@ -68,7 +68,7 @@ def _merge(readings: Readings, paths: Iterable[Path]) -> int:
 
 
 def _take_from_home(readings: Readings, home: Path, wanted: Mapping[int, Paper], progress: Progress) -> int:
-    """Only the models' own output for the Anthology's texts: no corrections, and no papers of the user's."""
+    """Copy a home's uncorrected predictions for Anthology papers, and return how many were new."""
     before, any_read = len(readings.by_key), False
     with Store(home) as store, store.snapshot():
         if not store.exists:

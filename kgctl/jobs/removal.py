@@ -23,7 +23,7 @@ class RemovalReport:
 
 
 def _purge_index(home: Home, progress: Progress) -> None:
-    """A question would catch up anyway, but the papers' words would stay in the index's files."""
+    """Rewrite the index now, so that the removed papers' text does not linger in its files."""
     with open_store(home) as store:
         if (store.home / INDEX_FOLDER).is_dir():
             try:

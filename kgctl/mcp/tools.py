@@ -28,7 +28,7 @@ class Tools:
         self.searcher = Searcher(self._home, progress=progress)
 
     def _require_papers(self) -> str:
-        """Returns what the home holds, which a reader needs to judge an absence."""
+        """Fail on an empty home. Else return its size and years, which put "no match" in context."""
         with self.searcher.searching() as (_, search):
             if search.table.paper_ids:
                 return holdings(search.table.years.tolist())

@@ -1,4 +1,4 @@
-"""Keeps other web sites away from a server that has no login."""
+"""Protection against cross-site requests and DNS rebinding, since the server has no login."""
 
 import re
 
@@ -6,7 +6,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-# Any port, so that an SSH tunnel works. A rebound DNS name still arrives under its own name.
+# Any port is allowed, for SSH tunnels. A DNS rebinding attack fails, as its Host is not loopback.
 _LOOPBACK = re.compile(r"(?:localhost|127\.0\.0\.1|\[::1\])(?::[0-9]{1,5})?")
 _HEADERS = {
     "Content-Security-Policy": (
@@ -42,7 +42,7 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                # Back would show a stored page unchecked, with claims that have since been corrected.
+                # Without no-store, the Back button would show claims that have since been corrected.
                 caching = "no-cache" if scope["path"].startswith("/static/") else "no-store"
                 MutableHeaders(scope=message).update({**_HEADERS, "Cache-Control": caching})
             await send(message)

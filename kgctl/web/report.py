@@ -1,4 +1,4 @@
-"""The overview of a home's graph, as records or as one HTML file."""
+"""The overview of a home's graph as one HTML file."""
 
 import os
 from pathlib import Path

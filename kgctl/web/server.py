@@ -1,4 +1,4 @@
-"""Listening on loopback."""
+"""The HTTP server, which listens on loopback only."""
 
 import errno
 import socket
@@ -15,7 +15,7 @@ _ADDRESS = "127.0.0.1"
 
 
 class WebServer:
-    """Holds its port from the start, so that a clash shows before anything is loaded."""
+    """Binds its port first, so that a port in use is reported before the index loads."""
 
     def __init__(self, home: Home = None, *, port: int, progress: Progress = SILENT) -> None:
         try:
@@ -28,7 +28,7 @@ class WebServer:
                 f"Can't listen on port {port}: {why or error.strerror}.",
                 "Choose another with --port, or any free one with --port 0.",
             ) from error
-        # Without this, a reply's body waits 40 ms for the client to acknowledge its headers.
+        # With Nagle's algorithm, a reply's body waits 40 ms for the delayed ACK of its headers.
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.url = f"http://{_ADDRESS}:{self._socket.getsockname()[1]}"
         try:

@@ -13,7 +13,7 @@ from kgctl.jobs.ask import Searcher
 from kgctl.jobs.corrections import show_paper
 from kgctl.jobs.home import Home, resolve_home
 from kgctl.web.parameters.search import SearchRequest
-from queries.analysis.neighbourhood import Neighbourhood, round_metric, round_task
+from queries.analysis.neighbourhood import Neighbourhood, around_metric, around_task
 from queries.analysis.operation_map import OperationMap, map_operations
 from queries.analysis.overview import Overview, read_overview
 from queries.records import Answer
@@ -56,7 +56,7 @@ class Site:
         if bool(task) == bool(metric):
             raise InputError("A graph has one centre.", "Give either a task or a metric.")
         with self.searcher.searching() as (store, search):
-            return (round_task if task else round_metric)(store, search, task or metric, expanded)
+            return (around_task if task else around_metric)(store, search, task or metric, expanded)
 
 
 async def _site(request: Request) -> Site:

@@ -81,7 +81,7 @@ def _shared_name(phrases: Sequence[str], ignored: frozenset[str]) -> str | None:
 
 
 def _family_of(methods: Sequence[str], asked: set[str]) -> str | None:
-    """The family of the most telling method, or that method itself where its family was asked about."""
+    """The family of the first linked method, or that method itself where its family was asked about."""
     names = (name for method in methods for name in (method_family(method), method))
     return next((name for name in names if name and name not in asked), None)
 

@@ -1,4 +1,4 @@
-"""The part of the graph round a task or a metric, cut to a size that can be read."""
+"""The part of the graph around a task or a metric, cut to a size that can be read."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -44,7 +44,7 @@ class Leaf:
     name: str
     papers: int
     outcomes: tuple[Outcome, ...]  # both better and worse where papers disagree
-    claims: tuple[Claimed, ...]  # the most telling few, with at least one for each outcome
+    claims: tuple[Claimed, ...]  # the best few, with at least one for each outcome
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -75,11 +75,11 @@ class UnknownCentre(InputError):
 
 
 def _by_operation(table: Table, claims: Mask) -> list[list[int]]:
-    """Each operation's claims, the most telling first. Operations that more papers share come first."""
+    """Each operation's claims, best first. Operations that more papers share come first."""
     rows = np.flatnonzero(claims)
     chosen = table.claims[rows]
-    telling = chosen["merit"] + (chosen["direction"] != DIRECTIONS[Direction.OTHER])
-    rows = rows[np.lexsort((chosen["tie_break"], -telling))]
+    strength = chosen["merit"] + (chosen["direction"] != DIRECTIONS[Direction.OTHER])
+    rows = rows[np.lexsort((chosen["tie_break"], -strength))]
     groups = defaultdict(list)
     for row, operation in zip(rows.tolist(), table.operations.at(rows), strict=True):
         groups[operation.lower()].append(row)
@@ -108,8 +108,8 @@ def _branch(store: Store, table: Table, tally: Tally, claims: Mask, expanded: Co
     return Branch(tally=tally, operations=leaves, has_more=len(operations) > limit)
 
 
-def round_task(store: Store, search: Search, name: str, expanded: Collection[str] = ()) -> Neighbourhood:
-    """Its subtasks count as the task."""
+def around_task(store: Store, search: Search, name: str, expanded: Collection[str] = ()) -> Neighbourhood:
+    """A task's top metrics with their operations. Subtasks are included."""
     table, tasks, hierarchy = search.table, search.tasks, load_hierarchy()
     task = tasks.exactly(name, any_task=True)
     if task is None:
@@ -129,7 +129,7 @@ def round_task(store: Store, search: Search, name: str, expanded: Collection[str
     )
 
 
-def round_metric(store: Store, search: Search, name: str, expanded: Collection[str] = ()) -> Neighbourhood:
+def around_metric(store: Store, search: Search, name: str, expanded: Collection[str] = ()) -> Neighbourhood:
     table = search.table
     spellings = (with_metric(table, each) for each in (name, name_metric(name).name))
     named = next((each for each in spellings if each.any()), None)

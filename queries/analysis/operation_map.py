@@ -1,4 +1,4 @@
-"""The largest families of methods, placed so that those used on alike subjects lie close."""
+"""A 2D map of the largest method families, by PCA of their papers' mean embeddings."""
 
 from collections import Counter
 from dataclasses import dataclass

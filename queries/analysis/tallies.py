@@ -1,4 +1,4 @@
-"""Claims counted by metric and by task. A search selects them the same way, so its count is the same."""
+"""Claims counted by metric and by task. They are selected as in a search, so the counts agree."""
 
 from collections.abc import Iterable
 

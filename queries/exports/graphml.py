@@ -56,7 +56,7 @@ def _node_id(label: Label, identity: str) -> str:
 
 
 def _shown(extraction: Extraction) -> dict[tuple[Label, str], Properties]:
-    """What viewers need besides: a label to draw, and ids under names that Gephi doesn't reserve."""
+    """Extra node properties for viewers: a label, and ids under names that Gephi doesn't reserve."""
     paper = extraction.paper
     return {
         (Label.PAPER, paper.id): {
@@ -86,7 +86,7 @@ class _Graph:
             self._upward[edge.link.start, edge.start].append(edge)
 
     def node(self, node: Node, shown: Properties | None = None) -> None:
-        """A task or method brings its ancestors."""
+        """Write a node once, with the ancestors of a task or method."""
         key = node.label, node.identity
         if (name := _node_id(*key)) in self._written:
             return

@@ -34,7 +34,7 @@ def _record(selection: Selection, entry: ExportedPaper) -> Json:
     if entry.score is not None:
         record |= {"score": entry.score, "family": entry.family, "family_papers": entry.family_papers}
         record["matching_papers"] = selection.answer and selection.answer.papers
-    # `mechanisms` is then not what the models said, which an import needs too.
+    # Here `mechanisms` is corrected or partial, so an import also needs the raw predictions.
     if (changes or entry.score is not None) and get_paper(store, paper.id) == paper:
         said = stored_prediction(store, paper)
         record["corrections"] = [change_json(change) for change in changes]

@@ -19,7 +19,7 @@ _MEND = "Export the graph again."
 
 @dataclass(frozen=True, slots=True)
 class SharedPaper:
-    prediction: Prediction  # what the models said, before any correction
+    prediction: Prediction  # the models' output, before any correction
     models: str | None  # None if none has read it yet
     changes: tuple[Change, ...]
     collections: tuple[str, ...]

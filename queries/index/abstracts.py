@@ -24,7 +24,7 @@ _BULK = 1000  # papers; for fewer, importing torch costs more than it saves
 
 
 class AbstractVectors:
-    """The file is keyed by text hash, so it holds for any store, revision and version of the table."""
+    """A cache of embeddings, keyed by text hash, so it is valid for any store or revision."""
 
     def __init__(self, path: Path, bulk_encoder: Encoder | None = None) -> None:
         self._path, self._bulk_encoder = path, bulk_encoder

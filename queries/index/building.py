@@ -41,7 +41,7 @@ def definition_of(paper: Paper, mechanism: Mechanism) -> str | None:
 
 
 def _merit(mechanism: Mechanism, definition: str | None) -> float:
-    """How much a claim is worth reading, whatever the question. 0 keeps it out of all answers."""
+    """A claim's query-independent quality score. 0 keeps it out of all answers."""
     operation = mechanism.operation.text
     if is_pronoun_phrase(operation):
         return 0.0

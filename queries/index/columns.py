@@ -68,7 +68,10 @@ class Names:
 
 @dataclass(frozen=True)
 class Postings:
-    """An inverted index in one sorted array. An entry packs a term's checksum, a row, a count and a level."""
+    """An inverted index in one sorted array. An entry packs a term's checksum, a row, a count and a level.
+
+    The level, from 1 to 3, says how prominent the term is in the row: see the constants in `table.py`.
+    """
 
     entries: NDArray[np.uint64]
 

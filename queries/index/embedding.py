@@ -84,7 +84,7 @@ def _session() -> Any:
 
 
 def _embed_one(text: str) -> Vectors:
-    # One text a run: int8 scales span a batch, so a batch would make a vector depend on its neighbours.
+    # No batching: dynamic int8 quantisation shares scales across a batch, so vectors would depend on it.
     with _loading:
         tokenizer, session = _tokenizer(), _session()
     ids = np.array([tokenizer.encode(text.encode(errors="replace").decode()).ids], dtype=np.int64)

@@ -62,8 +62,8 @@ class Table:
     metric_traits: Names  # the other fields of each `Metric` as JSON, since naming them all again is slow
     amounts: Names  # each parsed `Amount` as JSON, or ""
     operations: Names
-    descriptions: Names  # what is embedded for an operation: a coined name says nothing by itself
-    methods: Names  # the linked methods, most telling first, one a line
+    descriptions: Names  # the text embedded for an operation: its definition, if it is a coined name
+    methods: Names  # the linked methods in the claim's order, one a line
     unlinked_datasets: Names
     operation_words: Postings
     baseline_words: Postings

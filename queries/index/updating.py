@@ -37,7 +37,7 @@ def _extractions(store: Store, paper_ids: list[str], progress: Progress) -> Iter
 
 
 def is_nearly_current(store: Store) -> bool:
-    """Whether the saved index is so little behind that readers can catch up. Reads only its header."""
+    """Whether the saved index lags by so few papers that saving can wait. Reads only its header."""
     if not (saved := read_file(store.home / FOLDER / _TABLE, _VERSION, header_only=True)):
         return False
     position, allowed = Position(*saved[0]["position"]), int(_WORTH_SAVING * saved[0]["papers"])

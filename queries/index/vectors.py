@@ -92,7 +92,7 @@ def searchable(vectors: Vectors) -> _FaissRows | _NumpyRows:
 
 
 class TextVectors:
-    """A vector depends on its text alone, so a saved file is of use to any store at any revision."""
+    """A searchable set of embedded texts. Its file is valid for any store or revision."""
 
     def __init__(self, path: Path) -> None:
         self._path = path

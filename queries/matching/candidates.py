@@ -22,7 +22,7 @@ from queries.matching.unknown import is_anchored, names_a_subject
 from queries.question import Reading
 from queries.records import Query
 
-_MORE_THAN_IN_PASSING = 0.6  # a prominence
+_MORE_THAN_IN_PASSING = 0.6  # see `prominence`: above a single mention in the abstract
 _CLOSE, _CLOSE_WITH_AN_EFFECT = 0.35, 0.25  # cosines between a question and its best papers
 
 
@@ -68,7 +68,7 @@ def _makes_sense(reading: Reading, by_text: Relevance) -> bool:
         return True
     if is_anchored(reading):
         return not query.qualifiers or by_text.closeness >= _CLOSE_WITH_AN_EFFECT
-    # The encoder makes little of a coined name, so such a word is left to speak for itself.
+    # Embeddings of coined names are unreliable, so a question with a rare word passes anyway.
     return by_text.closeness >= _CLOSE or not all(map(is_common_word, plain_words(reading.text)))
 
 

@@ -1,4 +1,4 @@
-"""What the graph can offer for a slot, with the papers behind each offer."""
+"""Autocompletion of slots and filters, with a paper count for each suggestion."""
 
 from collections.abc import Callable, Mapping
 

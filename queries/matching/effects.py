@@ -36,7 +36,7 @@ _AMBIGUOUS = {
     "relevance",
     "similarity",
 }
-# The same thing from its other end, or so close that whoever asks for one wants the other.
+# Related metrics: inverses, such as latency and speed, and near-synonyms.
 _KIN = {
     "latency": ("inference speed", "speed", "time"),
     "inference time": ("inference speed", "speed", "time"),
@@ -61,7 +61,7 @@ _KIN = {
     "repetition": ("diversity",),
     "overfitting": ("generalization",),
 }
-# These kin bring their narrower metrics along; "speed" for "latency" would bring training time.
+# These also match their narrower metrics. "Speed" does not, or latency would match training time.
 _WHOLE_KIN = {"inference speed", "training speed", "training cost", "data efficiency", "model size"}
 
 
@@ -103,7 +103,7 @@ class EffectNames:
         return found | ({name: weight} if name in self._metrics else {})
 
     def _by_meaning(self, metric: Metric) -> dict[str, float]:
-        """Embeddings put BLEU beside ROUGE and precision beside recall: they never join two named metrics."""
+        """Metrics with similar embeddings. Two catalogued ones never match: BLEU embeds close to ROUGE."""
         is_an_abbreviation = " " not in metric.name and len(metric.name) < 7
         if is_an_abbreviation or (metric.is_known and metric.aspect is Aspect.SCORE):
             return {}
@@ -137,7 +137,7 @@ class EffectNames:
         generic = dict.fromkeys(
             (name for name in used if self._metrics[name].aspect is Aspect.GENERIC), _STAND_IN
         )
-        if metric.name == "accuracy":  # people say it of any score
+        if metric.name == "accuracy":  # used loosely for any score
             return generic | dict.fromkeys(scores, _OTHER_SCORE)
         own = sum(scores.get(name, 0) for name in matching)
         return generic if own and own >= _USUAL_SHARE * sum(scores.values()) else {}
@@ -166,7 +166,7 @@ class EffectNames:
     def _of_papers_about(self, metric: Metric) -> Weights:
         """Bare "performance" counts for a metric that its abstract is plainly about.
 
-        So does any score for a quality: a paper with robustness in its title gives its results as accuracy.
+        For a property in the title, any score counts: a paper on robustness reports accuracy.
         """
         table, size = self._table, len(self._table.paper_ids)
         levels = phrase_levels(table.words, size, [stems(metric.name)])
@@ -179,7 +179,7 @@ class EffectNames:
         )
         if metric.aspect is Aspect.PROPERTY:
             weights += self._stand_in[Aspect.SCORE] * (about == IN_TITLE)
-        # A plain score says nothing of the quality.
+        # A score with no stated change is no evidence about the metric.
         weights *= table.claims["outcome"] != OUTCOMES[Outcome.UNKNOWN]
         return weights
 

@@ -1,4 +1,4 @@
-"""How plainly each paper or operation names a phrase, in any of its usual wordings."""
+"""How prominently each paper or operation mentions a phrase, in any of its usual wordings."""
 
 from collections.abc import Iterable, Sequence
 from functools import reduce

@@ -96,7 +96,7 @@ class TaskNames:
         return papers
 
     def _naming(self, name: str, searched: tuple[str, ...]) -> Rows:
-        """Papers with the task in their title, or all through an abstract that is filed one level up."""
+        """Papers that name the task in the title, or repeatedly in an abstract labelled with its parent."""
         words = self._table.words
         names = [name, *(each for each in self._hierarchy.aliases(name) if " " in each or each.isupper())]
         phrases = list(map(stems, names))

@@ -22,7 +22,7 @@ _CANDIDATES = 1000  # from each of the two searches
 _WORDS_SHARE = 0.5
 _FEEDBACK_PAPERS, _FEEDBACK_WEIGHT = 5, 2.0
 _UNRELATED, _FAINT, _SAME_MEANING = 0.1, 0.2, 0.5  # cosines with the question
-# Shares of the best score: the first makes a paper on topic, and the second does so for the first ten.
+# Fractions of the top score that make a paper on topic: in general, and within the top ten.
 _NEAR_THE_BEST, _WORTH_A_PLACE, _PLACES = 0.7, 0.4, 10
 _HARM_WORDS = "degrade drop hurt harm worse fail negative detrimental"
 _ABBREVIATION = re.compile(r"\b[A-Za-z]*[A-Z][a-z]*[A-Z][A-Za-z]*\b")
@@ -32,7 +32,7 @@ _ABBREVIATION = re.compile(r"\b[A-Za-z]*[A-Z][a-z]*[A-Z][A-Za-z]*\b")
 class Relevance:
     scores: Weights  # for each paper, from 0 to 1 for the best
     near_the_best: Mask
-    closeness: float = 0  # the best papers' highest cosine. Nonsense has a best paper too, but a distant one.
+    closeness: float = 0  # the highest cosine among the top papers, which is low for a nonsense question
 
 
 def search_text(reading: Reading) -> str:
@@ -81,7 +81,7 @@ def _idf(papers: int, with_the_term: int) -> float:
 
 
 def specificity(table: Table, phrases: Iterable[str]) -> float:
-    """The summed IDF of some phrases' words, in units of that of a word which one paper has."""
+    """The summed IDF of the phrases' words, divided by the IDF of a word that only one paper has."""
     size, words = len(table.paper_ids), {word for phrase in phrases for word in stems(phrase)}
     return sum(_idf(size, len(table.words.find(word)[0])) for word in sorted(words)) / _idf(size, 1)
 

@@ -1,4 +1,4 @@
-"""Setting aside what the graph can't search by, so that it never empties an answer."""
+"""Ignoring out-of-vocabulary words of a question, so that they don't empty its answer."""
 
 from dataclasses import replace
 
@@ -28,7 +28,7 @@ def is_anchored(reading: Reading) -> bool:
 def without_unknown_words(table: Table, reading: Reading) -> Reading:
     """List the question's words that no paper has as ignored.
 
-    With no slot to search by, they stay in the text: its meaning is then all that tells sense from nonsense.
+    If no slot is filled they stay in the search text, whose embedding is used to reject nonsense.
     """
     query = reading.query
     unknown = {

@@ -1,4 +1,4 @@
-"""Slots that the caller filled, read as names of the graph."""
+"""Resolving the slots that the caller filled to the graph's task, metric and method names."""
 
 from dataclasses import dataclass, field
 
@@ -8,13 +8,13 @@ from queries.matching.tasks import TaskNames
 from queries.question.sentence import Sentence
 from queries.question.spelling import Speller
 from queries.question.steps.effects import take_effects
-from queries.question.steps.tasks import TaskMention, take_task
+from queries.question.steps.tasks import AskedTask, take_task
 from queries.question.words import QuestionWord, as_typed, split_words
 
 
 @dataclass(slots=True)
 class Remarks:
-    """What reading the slots and the question finds beside the slots' values."""
+    """Collects the typos, topics and qualifiers that are found while parsing."""
 
     speller: Speller
     typos: list[tuple[str, str]] = field(default_factory=list)
@@ -26,7 +26,7 @@ class Remarks:
         self.typos += [(old.typed, new.typed) for old, new in zip(typed, mended, strict=True) if old != new]
         return mended
 
-    def take_modifier(self, sentence: Sentence, task: TaskMention) -> None:
+    def take_modifier(self, sentence: Sentence, task: AskedTask) -> None:
         if task.needs_its_modifier and (modifier := sentence.phrase_before(task.span.start)):
             self.topics.append(sentence.take(modifier))
 

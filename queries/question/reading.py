@@ -1,4 +1,4 @@
-"""A question's path from words to slots. Each step takes the words that it understands."""
+"""Parsing a question into slots by rules. Each step consumes the words that it recognises."""
 
 from collections.abc import Iterable
 from dataclasses import replace

@@ -44,7 +44,7 @@ class Found:
 
 
 class Sentence:
-    """A full stop stands at each end, so that every word has two neighbours."""
+    """A question's tokens, padded with a full stop at each end so that every word has two neighbours."""
 
     def __init__(self, words: list[QuestionWord]) -> None:
         stop = QuestionWord(FULL_STOP, FULL_STOP)
@@ -82,20 +82,20 @@ class Sentence:
         return TAKEN not in self.free[span.start : span.stop]
 
     def take(self, span: range) -> str:
-        """Takes words that are still to be searched for."""
+        """Consume words, keep them in the search text, and return them as typed."""
         for at in span:
             self.free[at], self._searched[at] = TAKEN, self.words[at]
         return self.typed(span)
 
     def drop(self, places: Iterable[int], instead: str | None = None) -> None:
-        """Takes words out of the search text too."""
+        """Consume words, and remove them from the search text or replace them with `instead`."""
         for at in places:
             if not self.words[at].is_punctuation:
                 self.free[at], self._searched[at] = TAKEN, QuestionWord(instead, instead) if instead else None
                 instead = None
 
     def ignore(self, span: range) -> None:
-        """Drops a condition that can't be applied, and remembers to say so."""
+        """Drop a condition that can't be applied, and list it as ignored."""
         self.ignored.append(self.typed(span))
         self.drop(span)
 

@@ -30,7 +30,7 @@ _INFLECTION = re.compile(r"(?:e?s|e?d|ing|ly|er|y|ness)$")
 _SHORTEST_TYPO = 4
 _UNLIKE_A_NAME = 7  # letters; a shorter word is one edit from too many others
 _TWO_EDITS = 9  # letters
-_OFTEN = 3  # papers; a rarer word may be a typo of theirs too
+_OFTEN = 3  # papers; a rarer word may be a typo in the papers too
 
 
 @cache
@@ -49,7 +49,7 @@ def _is_english(word: str) -> bool:
 
 
 def _nearest(word: str, vocabulary: list[str], edits: int) -> str | None:
-    """Typos rarely change the first letter, while different words often differ only there."""
+    """The closest word by edit distance. It must keep the first letter, or be a transposition."""
     found = process.extract(word, vocabulary, scorer=OSA.distance, score_cutoff=edits, limit=None)
     return next((each for each, _, _ in found if each[0] == word[0] or sorted(each) == sorted(word)), None)
 
@@ -76,7 +76,7 @@ class Speller:
 
     @cached_property
     def _vocabulary(self) -> list[str]:
-        """Likeliest first, which settles ties."""
+        """The candidate corrections, likeliest first to break ties."""
         first = [*_key_words(), *plain_words(" ".join(self._table.named("task")))]
         common = [word for word, count in self._in_titles.most_common() if count > 1]
         last = plain_words(" ".join([*method_names(), *load_hierarchy().names]))

@@ -34,12 +34,12 @@ _RESULT_CUES = [
 ]  # fmt: skip
 
 
-def result_sentence(abstract: str, question: str, title: str = "", telling: str = "") -> str:
+def result_sentence(abstract: str, question: str, title: str = "", preferred: str = "") -> str:
     """The sentence that most plainly states a result, in the question's or the title's words if possible.
 
-    One of the `telling` words is enough to prefer a sentence.
+    A sentence with any of the `preferred` words gets a bonus.
     """
-    asked, titled, wanted = (set(stems(text)) for text in (question, title, telling))
+    asked, titled, wanted = (set(stems(text)) for text in (question, title, preferred))
 
     def score(sentence: str) -> float:
         words = set(stems(sentence))
@@ -85,11 +85,11 @@ def best_hits(store: Store, matches: Matches, limit: int) -> tuple[Hit, ...]:
 
 def related_papers(store: Store, matches: Matches, limit: int) -> tuple[RelatedPaper, ...]:
     reading = matches.reading
-    telling = f"{harm_words(reading)} {reading.query.filters.baseline or ''}"
+    preferred = f"{harm_words(reading)} {reading.query.filters.baseline or ''}"
 
     def related(row: int) -> RelatedPaper:
         paper, score = _extraction(store, matches, row).paper, round(float(matches.paper_scores[row]), 2)
-        sentence = result_sentence(paper.abstract, search_text(reading), paper.title, telling)
+        sentence = result_sentence(paper.abstract, search_text(reading), paper.title, preferred)
         return RelatedPaper(paper=paper, evidence=sentence, score=score)
 
     return tuple(map(related, matches.deserving_a_place(limit)))

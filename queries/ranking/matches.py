@@ -21,7 +21,7 @@ from queries.records import OutcomeCounts
 
 Scores = NDArray[np.float64]
 
-# The share of a score that the slots decide. It falls as the question's other words get more specific.
+# The weight of slot fit against text relevance. It falls as the question's other words get more specific.
 _SLOTS_SAY_ALL, _SLOTS_SAY_LITTLE = 0.7, 0.05
 _SPECIFIC = 0.8  # see `specificity`
 _WITHOUT_A_CLAIM = 0.2  # the fit of a related paper on the task
@@ -56,7 +56,7 @@ class Matches:
         return OutcomeCounts(**{name: int(np.count_nonzero(found)) for name, found in counts.items()})
 
     def deserving_a_place(self, limit: int) -> Rows:
-        """The papers that belong among a reader's first places, but are not among the first `limit` hits."""
+        """The papers to list as related: those that score in the top ten, but are not shown as hits."""
         shown = self.papers[:limit]
         places = _PLACES if len(self.best) >= _PLACES else limit
         rivals = np.concatenate([self.papers[:places], self.related[:places]])
@@ -65,7 +65,7 @@ class Matches:
 
 
 def _best_first(table: Table, papers: Rows, scores: Scores, tie_breaks: NDArray[np.integer]) -> Rows:
-    """By score, then year, then a number that does not depend on the order of ingest."""
+    """Sort by score, then year, then a hash, so that ties don't depend on the order of ingest."""
     keys = np.rint(scores * 10_000).astype(np.int64) << 48 | table.years[papers] << 32
     return np.argsort(-(keys | tie_breaks.astype(np.int64) & 0xFFFFFFFF), kind="stable")
 

@@ -45,7 +45,7 @@ class Hit:
     evidence: str
     tasks: tuple[str, ...] = ()  # the paper's own
     definition: str | None = None  # where the operation is a coined name, the phrase that says what it is
-    other_effects: tuple[Mechanism, ...] = ()  # the paper's other claims, bad news first
+    other_effects: tuple[Mechanism, ...] = ()  # the paper's other claims, worse outcomes first
     costs: tuple[Cost, ...] = ()  # one for each metric to keep
 
 

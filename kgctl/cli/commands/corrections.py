@@ -1,4 +1,4 @@
-"""`kgctl correct`: mending what the models said."""
+"""`kgctl correct`: correcting the models' predictions."""
 
 import sys
 from dataclasses import asdict

@@ -38,7 +38,7 @@ def _print_lead(out: Console, query: Query, notes: Iterable[str]) -> None:
 def print_table(
     out: Console, title: str, groups: Sequence[PaperGroup], limit: int, survey: Survey | None = None
 ) -> None:
-    """A survey's table has its years too."""
+    """Print counts by group. With a survey, add a column for each period and a row of totals."""
     held = survey.held_by_year if survey else {}
     periods = periods_of(held, max(2, (out.width - _NAME_AND_TALLIES) // _PERIOD))
 
@@ -63,7 +63,7 @@ def print_table(
 
 
 def shown_families(survey: Survey, limit: int) -> list[PaperGroup]:
-    """The papers that name no known method come after the families that are shown."""
+    """The families in display order, with the catch-all group last among the first `limit`."""
     named = [family for family in survey.families if family.area]
     rest = [family for family in survey.families if not family.area]
     cut = max(limit - len(rest), 1)

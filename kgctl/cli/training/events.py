@@ -71,7 +71,7 @@ def _announce(weights: "Weights") -> None:
 
 
 def _recipe_options(arguments: Mapping[str, Any]) -> dict[str, Any]:
-    """Those of a command's arguments that are named after a setting of the recipe."""
+    """The command's arguments that override a field of the recipe."""
     settings = {each.name for each in (*fields(ApeRecipe), *fields(Wording))}
     return {name: value for name, value in arguments.items() if name in settings}
 

@@ -1,4 +1,4 @@
-"""Correcting what the models said. Corrections are a log that is applied to whatever they say next."""
+"""Correcting predictions. Corrections form a log, which is replayed over every later extraction."""
 
 from kgctl.jobs.corrections.history import (
     Correction,

@@ -52,7 +52,7 @@ def _record(store: Store, paper: Paper, note: str, **changed: Any) -> Correction
 
 
 def _standing_claim(store: Store, mechanism_id: str) -> tuple[Paper, CorrectedClaim]:
-    """Unlike the mechanism, the claim tells the links that the user set from derived ones."""
+    """The corrected claim behind a mechanism. It distinguishes user-set links from derived ones."""
     paper, mechanism = find_mechanism(store, mechanism_id)
     claim = same_pair_among(mechanism, corrected_prediction(store, paper).claims)
     return paper, CorrectedClaim.of(claim or mechanism)

@@ -34,7 +34,7 @@ class _Worker:
         self._version = version
 
     def _predict(self, papers: list[Paper]) -> list[Prediction] | KgctlError:
-        """An expected failure travels as a value: Ray would bury it in a traceback."""
+        """Expected errors are returned, not raised, because Ray would wrap them in a traceback."""
         if self._extractors.version != self._version:
             return ModelError("A Ray worker has another version of kgctl.", "Install this one on every node.")
         try:
@@ -47,7 +47,7 @@ class _Worker:
 
 
 def check_cluster(address: str) -> None:
-    """Fails in seconds, where Ray itself would retry for minutes."""
+    """Check that the head node is reachable. Ray itself would retry for minutes."""
     try:
         import ray.data  # noqa: F401
     except ImportError as error:

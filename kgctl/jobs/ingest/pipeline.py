@@ -1,4 +1,4 @@
-"""From a source to the store: records, precomputed readings, the models, the projections. Each resumes."""
+"""An ingest's resumable stages: store the records, predict, then update the index and Neo4j."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -24,7 +24,7 @@ Source = Callable[[Store], Iterable[Entry]]
 Models = str | os.PathLike[str] | None
 
 RECORDS_PER_COMMIT = 1000
-_MINUTES_OF_WORK = 1000  # papers for the models
+_MINUTES_OF_WORK = 1000  # so many papers take the models minutes
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -63,7 +63,7 @@ def open_extractors(device: str, models: Models) -> Extractors:
 
 
 def _record(origin: str, entry: Paper | Skipped, collections: tuple[str, ...]) -> Record | None:
-    """Records with no usable abstract are kept too, since another may bring it, or be retracted by them."""
+    """The record to store. One with no usable abstract is kept, as it may merge with or retract another."""
     if isinstance(entry, Paper):
         return Record(entry, origin, None, collections)
     if entry.paper is None or entry.reason not in (*WITHDRAWALS, *UNUSABLE_ABSTRACTS):
@@ -137,7 +137,7 @@ def _take_records(
 
 
 def _update_projections(store: Store, sync: bool, progress: Progress) -> None:
-    """Both can be rebuilt from the store, so no failure of theirs may fail the ingest."""
+    """Update the index and Neo4j. Both can be rebuilt, so a failure is only a warning."""
 
     def search_index() -> None:
         from kgctl.jobs.ask import update_index_if_worth_it

@@ -164,7 +164,7 @@ def _file_entries(name: str, progress: Progress) -> Iterator[Entry]:
             yield ANTHOLOGY, entry
         elif lasting or paper is None:
             yield path.as_uri(), entry
-        else:  # one pipe is not the last one's newer state
+        else:  # piped records get distinct origins, so that one never replaces an earlier one
             yield f"pipe {text_hash(paper.title, paper.abstract)}", entry
 
 

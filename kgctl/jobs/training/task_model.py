@@ -41,7 +41,7 @@ def _own_labels(paths: Sequence[Path], hierarchy: Hierarchy, progress: Progress)
     given = [example for path in paths for example in read_examples(path, Source.READ)]
     if unknown := sorted({task for each in given for task in each.tasks if not hierarchy.resolve(task)}):
         progress.warn(f"Labels that are no task of the hierarchy are left out: {', '.join(unknown[:10])}.")
-    # A paper that loses all its labels has not been said to have no task.
+    # A paper whose labels are all unknown is dropped, so that it does not train as having no task.
     return [known for each in given if (known := canonical(each, hierarchy)).tasks or not each.tasks]
 
 
@@ -61,7 +61,7 @@ def gather_examples(
     exclude: Sequence[Path],
     progress: Progress = SILENT,
 ) -> tuple[list[TaskExample], list[TaskExample]]:
-    """The papers to train on, and the dev papers that were kept from them."""
+    """The papers to train on, and the held-out dev papers."""
     hierarchy = load_hierarchy()
     listed = [line.strip() for path in exclude for _, line in read_lines(path)]
     if listed and not anthology:

@@ -40,7 +40,7 @@ class Paging:
 
 
 def reply(lines: Iterable[str | None]) -> str:
-    """None is left out. Each item stays one line, so that a paper's text can't pose as another entry."""
+    """Join the lines that are not None. Each stays one line, so a paper's text can't pose as an entry."""
     return "\n".join(printable(" ".join(line.split())) for line in lines if line is not None).strip()
 
 
@@ -56,7 +56,7 @@ def tallies(outcomes: OutcomeCounts) -> str:
 
 
 def citation(paper: Paper) -> str:
-    """Ends in something that the `paper` tool takes: an Anthology link, or else the id."""
+    """A reference that ends in what the `paper` tool accepts: an Anthology link, or else the id."""
     when = " ".join(str(each) for each in (*map(str.upper, paper.venues[:1]), paper.year) if each)
     link = paper.url if paper.source == ANTHOLOGY and paper.url else f"{paper.url or ''} id: {paper.id}"
     return f"{paper.title} {when and f'({when})'} {link}"
@@ -79,7 +79,7 @@ def _result_quote(paper: Paper, mechanism: Mechanism) -> str:
 
 
 def hit_lines(label: str, hit: Hit) -> Iterator[str]:
-    """The amount, baseline and dataset are left to the quote. Bad news from the same paper is kept."""
+    """A hit's summary, quotes and citation. The summary includes the same paper's worse outcomes."""
     mechanism, kept = hit.mechanism, [cost.mechanism for cost in hit.costs if cost.mechanism]
     losses = [each for each in hit.other_effects if each.outcome is Outcome.WORSE and each not in kept]
     method = mechanism.operation.text + (f" ({hit.definition})" if hit.definition else "")

@@ -30,7 +30,7 @@ def _page(template: str, problem: str | None = None, **values: object) -> Respon
 
 
 def _tidied(request: Request, asked: Topic) -> Response | None:
-    """A form sends its empty fields too."""
+    """A redirect to the same URL without the empty parameters that a form submits, if it has any."""
     is_untidy = any(not value.strip() for _, value in request.query_params.multi_items())
     return RedirectResponse(link(request.url.path, asked.given), 303) if is_untidy else None
 

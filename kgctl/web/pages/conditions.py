@@ -73,7 +73,7 @@ def _worded(name: str, value: Any, answer: Answer | None) -> str:
 
 
 def conditions(search: SearchRequest, answer: Answer | None) -> Iterator[Condition]:
-    """Without an answer, as after bad input, only the parameters are known."""
+    """The conditions of the answer's query or, if bad input left no answer, of the URL."""
     given = search.given
     in_force = _values_in_force(answer) if answer else given
 

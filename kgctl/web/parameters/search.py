@@ -36,7 +36,7 @@ class SearchForm(SearchParameters):
     @model_validator(mode="before")
     @classmethod
     def _without_blanks(cls, values: dict[str, Any]) -> dict[str, Any]:
-        """A form sends its empty fields too."""
+        """Drop the empty fields that an HTML form submits."""
         tidy = {
             name: [each for each in value if each.strip()] or "" if isinstance(value, list) else value
             for name, value in values.items()
@@ -45,7 +45,7 @@ class SearchForm(SearchParameters):
 
     @property
     def given(self) -> dict[str, Any]:
-        """The parameters of this search's shortest URL."""
+        """The parameters that differ from their defaults."""
         return self.model_dump(mode="json", exclude_defaults=True)
 
     def query(self) -> Query:

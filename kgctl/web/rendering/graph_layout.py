@@ -49,7 +49,7 @@ class Drawing:
 
 
 def _node_id(kind: str, name: str) -> str:
-    """Made from the name, so that a shared link still points at the same node after the graph has changed."""
+    """An id derived from the name, so that shared links survive changes to the graph."""
     return f"{kind}:{quote(name.lower(), safe='')}"
 
 

@@ -22,7 +22,7 @@ def spans_of(mechanism: Mechanism) -> list[tuple[str, Span]]:
 
 
 def pieces(abstract: str, mechanisms: Sequence[Mechanism], within: Span | None = None) -> list[Piece]:
-    """Where spans overlap, the shortest gives the role, so that one inside another still shows."""
+    """Cut the text at span boundaries. Where spans overlap, the shortest one's role wins."""
     start, end = (within.start, within.end) if within else (0, len(abstract))
     marks = [(role, span, mechanism.id) for mechanism in mechanisms for role, span in spans_of(mechanism)]
     marks.sort(key=lambda mark: len(mark[1].text))

@@ -58,7 +58,7 @@ def papers_per_dot(operations: OperationMap) -> int:
 
 
 def place_bubbles(operations: OperationMap) -> list[Bubble]:
-    """Largest first, each at the free spot nearest to where it belongs."""
+    """Place the clusters greedily, largest first, each at the nearest free spot on a spiral."""
     placed: list[Bubble] = []
     per_dot = papers_per_dot(operations)
     dot_counts = [math.ceil(cluster.papers / per_dot) for cluster in operations.clusters]

@@ -31,7 +31,7 @@ def link(path: str, parameters: Mapping[str, object] | None = None, /, **changes
 
 
 def web_url(url: str | None) -> str | None:
-    """A paper's URL comes from a file, and `javascript:` would run."""
+    """The URL if it is HTTP(S). It comes from a user's file, so it might be `javascript:`."""
     return url if url and re.match(r"https?://[^\s/]", url, re.IGNORECASE | re.ASCII) else None
 
 

@@ -94,7 +94,7 @@ def _notes(typed: Sequence[str], sides: Sequence[Profile], matchups: Sequence[Ma
 
 
 def compare_in(scope: Scope, typed: Sequence[str], best: int | None) -> Comparison:
-    """With one name, every other method is its rival."""
+    """Compare two methods or, given one name, that method with all that is measured against it."""
     names = [side_name(each) for each in typed]
     pairs = [(names[0], names[1]), (names[1], names[0])] if len(names) > 1 else [(names[0], None)]
     sides = tuple(profile_of(scope, one, claims_of(scope, one, None, other), best) for one, other in pairs)

@@ -33,7 +33,7 @@ NO_FURTHER_METHOD = "No further method"
 
 
 class _Choice(NamedTuple):
-    rank: int  # the lowest is the most telling
+    rank: int  # the lowest is preferred
     family: str
 
 
@@ -58,7 +58,7 @@ class FamilySorter:
         tasks = [
             name for task in scope.matches.reading.tasks for name in (task, *load_hierarchy().aliases(task))
         ]
-        # What the topic names is shared by all its papers, so it tells none apart.
+        # Methods that the topic names are common to all its papers, so they can't be families.
         self._subjects = self._methods | {
             name for text in (*tasks, *query.qualifiers) for name in methods_in(text)
         }
@@ -77,7 +77,7 @@ class FamilySorter:
             return _Choice(1, name)
         if not _is_general(method):
             return _Choice(2, name)
-        # The model that a technique was tried on is no way of doing it.
+        # In a survey of a technique, the model that it was applied to is not a family.
         return _Choice(3, name) if all(map(_is_general, self._methods)) else None
 
     def _choices_of(self, claim: int) -> list[_Choice]:
@@ -111,12 +111,12 @@ class FamilySorter:
         table, papers = self._table, self._table.papers[rows]
         names = [stems(each) for each in (family, *method_aliases(family))]
         in_title = phrase_levels(table.words, len(table.paper_ids), names)[papers] == IN_TITLE
-        is_telling = (
+        is_central = (
             phrase_levels(table.operation_words, len(table.mechanism_ids), names)[rows] == IN_OPERATION
         )
         operations = zip(table.operations.at(rows), papers.tolist(), strict=True)
-        is_telling |= np.array([operation in table.titles[paper] for operation, paper in operations])
-        return rows[np.lexsort((~in_title, ~is_telling, -self._scope.strength(rows)))]
+        is_central |= np.array([operation in table.titles[paper] for operation, paper in operations])
+        return rows[np.lexsort((~in_title, ~is_central, -self._scope.strength(rows)))]
 
     def on_other_metrics(self, family: str, rows: Rows) -> Rows:
         """What a family's papers claim of the same methods on metrics that are not the topic's."""

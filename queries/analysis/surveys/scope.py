@@ -66,7 +66,7 @@ class Scope:
         self.rows: Rows = rows[np.argsort(-self.strength(rows), kind="stable")]
 
     def strength(self, rows: Rows) -> Rows:
-        """Evidence is better if it names the metric, then if it states a change, and then an amount."""
+        """A sort key for claims: naming the metric counts most, then a known outcome, then an amount."""
         claims = self.table.claims[rows]
         has_outcome = claims["outcome"] != OUTCOMES[Outcome.UNKNOWN]
         has_number = self.table.amounts.codes[rows] != self.table.amounts.code_of.get("", -1)
@@ -74,7 +74,7 @@ class Scope:
         return strength
 
     def tallied(self, rows: Rows) -> Rows:
-        """An efficiency paper counts through a claim on bare "performance", but that is no gain in speed."""
+        """The claims whose outcomes are counted. For an efficiency topic, bare "performance" is not."""
         return rows[self._names_the_metric[rows]] if self.is_about_efficiency else rows
 
     def where(self, claims: Mask) -> Rows:

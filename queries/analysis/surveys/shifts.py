@@ -11,7 +11,7 @@ _FEWEST_PAPERS, _MOST_NAMED, _RECENT_YEARS = 4, 3, 2
 
 
 def _g_statistic(family: SurveyFamily, periods: Sequence[Period]) -> float:
-    """How far the family's counts are from an equal share of each period's papers."""
+    """The G-test statistic against the hypothesis that the family's share is the same in each period."""
     counts = [period.count(family.by_year) for period in periods]
     rate = sum(counts) / sum(period.held for period in periods)
     pairs = zip(counts, periods, strict=True)

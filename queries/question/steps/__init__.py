@@ -1,1 +1,1 @@
-"""Each step takes from a sentence the words that it understands."""
+"""The parser's steps. A `take_` function consumes the words of a `Sentence` that it recognises."""

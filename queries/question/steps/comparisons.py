@@ -32,7 +32,7 @@ _ASKS_FOR_RIVALS = (
 
 
 def _second_side(sentence: Sentence, at: int, tasks: TaskNames) -> range:
-    """Without a task or metric that ends the phrase: "autoregressive" in "autoregressive translation"."""
+    """The second side, less any trailing task or metric: "autoregressive [translation]"."""
     span = sentence.phrase_from(at)
     if method_named(sentence.typed(span)):
         return span
@@ -46,7 +46,7 @@ def _second_side(sentence: Sentence, at: int, tasks: TaskNames) -> range:
 
 
 def _drop_relation(sentence: Sentence, relation: Found, pattern: str) -> None:
-    """The "faster" of "faster than" stays, to be read as the effect."""
+    """Drop the comparing words, except one that names an effect: the "faster" of "faster than"."""
     metric = relation.span("metric") if "<metric>" in pattern else range(0)
     sentence.drop(at for at in relation.span() if at not in metric)
 

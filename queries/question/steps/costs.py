@@ -1,4 +1,4 @@
-"""What a gain may not cost ("without losing BLEU"), and what it may ("with worse BLEU")."""
+"""Metrics to keep ("without losing BLEU"), and metrics that may get worse ("with worse BLEU")."""
 
 from collections.abc import Iterator
 

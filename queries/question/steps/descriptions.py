@@ -112,7 +112,7 @@ def _find(sentence: Sentence) -> Iterator[Description]:
 
 
 def take_descriptions(sentence: Sentence) -> list[Description]:
-    """In reading order. The words that describe an effect give way to its name in the search text."""
+    """The lay descriptions, in order. In the search text, an effect's name replaces its description."""
     kept: list[Description] = []
     for found in sorted(_find(sentence), key=lambda each: -len(each.places)):
         concept = found.concept

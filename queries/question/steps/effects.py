@@ -133,7 +133,7 @@ def take_effects(sentence: Sentence) -> list[Effect]:
 
 
 def by_importance(named: list[Effect], descriptions: list[Description]) -> list[Effect]:
-    """One of each metric. A vague one counts only where nothing else is asked for."""
+    """The distinct effects, the main one first. A vague one is kept only if there is no other."""
     effects = named + [
         Effect(name_metric(each.concept.name), each.places[0], Cue.RELIEF)
         for each in descriptions

@@ -92,13 +92,13 @@ def _operation(sentence: Sentence, span: range) -> range | None:
     # In "does dropout in NMT help", the task is not part of the operation.
     ends = (at for at in span[1:] if sentence.plain[at] in ("in", "for") and not sentence.is_bound(at))
     stop = next((at for at in ends if sentence.methods_in(range(span.start, at))), stop)
-    telling = [
+    content = [
         at for at in range(span.start, stop) if sentence.is_bound(at) or sentence.plain[at] not in FILLERS
     ]
-    if not telling:
+    if not content:
         return None
     is_of_a_model = sentence.plain[stop - 1] in ("model", "models")
-    return range(telling[0], stop if is_of_a_model else telling[-1] + 1)
+    return range(content[0], stop if is_of_a_model else content[-1] + 1)
 
 
 def _is_a_subject(sentence: Sentence, span: range) -> bool:
@@ -110,7 +110,7 @@ def _is_a_subject(sentence: Sentence, span: range) -> bool:
 
 
 def _has_a_verb(sentence: Sentence, span: range) -> bool:
-    """Where an earlier step took the next words, only a known method can be told from a whole clause."""
+    """Whether a verb ends the operation. If the next word was consumed, it must be a known method."""
     return sentence.free[span.stop] != TAKEN or method_named(sentence.typed(span)) is not None
 
 

@@ -24,7 +24,7 @@ _FEW_PHRASES = 2
 
 
 @dataclass(frozen=True, slots=True)
-class TaskMention:
+class AskedTask:
     span: range
     name: str
     needs_its_modifier: bool = False  # too broad without the words before it: "protein classification"
@@ -63,7 +63,7 @@ def _task_named(sentence: Sentence, span: range, tasks: TaskNames) -> str | None
     return None if is_inside_a_method and (name in _BARE_TASKS or sentence.is_bound(span.start - 1)) else name
 
 
-def _mentions(sentence: Sentence, tasks: TaskNames) -> Iterator[TaskMention]:
+def _mentions(sentence: Sentence, tasks: TaskNames) -> Iterator[AskedTask]:
     covered = 0
     for start in range(len(sentence.free)):
         if start < covered or not (sentence.is_content(start) or sentence.free[start] == "model"):
@@ -73,7 +73,7 @@ def _mentions(sentence: Sentence, tasks: TaskNames) -> Iterator[TaskMention]:
             limit += 1
         for stop in range(limit, start, -1):
             if name := _task_named(sentence, range(start, stop), tasks):
-                yield TaskMention(range(start, stop), name, name in _BARE_TASKS)
+                yield AskedTask(range(start, stop), name, name in _BARE_TASKS)
                 covered = stop
                 break
 
@@ -96,8 +96,8 @@ def take_means(sentence: Sentence) -> str | None:
     return None
 
 
-def take_task(sentence: Sentence, tasks: TaskNames) -> TaskMention | None:
-    """Of several tasks, the others are techniques or settings."""
+def take_task(sentence: Sentence, tasks: TaskNames) -> AskedTask | None:
+    """Take the question's main task. Any other task names in it are techniques or settings."""
     mentions = [
         each
         for each in _mentions(sentence, tasks)
@@ -106,7 +106,7 @@ def take_task(sentence: Sentence, tasks: TaskNames) -> TaskMention | None:
     if not mentions:
         return None
 
-    def preference(mention: TaskMention) -> tuple[bool, bool, bool, bool, int]:
+    def preference(mention: AskedTask) -> tuple[bool, bool, bool, bool, int]:
         span = mention.span
         return (
             tasks.has_papers(mention.name),
@@ -121,7 +121,7 @@ def take_task(sentence: Sentence, tasks: TaskNames) -> TaskMention | None:
         # No paper is filed under "word translation", so look among translation papers for the word.
         for tail in (best.span[size:] for size in range(1, len(best.span))):
             if (wider := tasks.exactly(sentence.text(tail))) and tasks.has_papers(wider):
-                best = TaskMention(tail, wider, needs_its_modifier=True)
+                best = AskedTask(tail, wider, needs_its_modifier=True)
                 break
     sentence.take(best.span)
     return best
@@ -143,7 +143,7 @@ def take_described_task(sentence: Sentence, descriptions: list[Description], tas
 
 
 def take_loose_task(sentence: Sentence, tasks: TaskNames) -> tuple[str | None, tuple[str, ...]]:
-    """The tasks that a phrase such as "parsing" stands for. A long question has too many that might."""
+    """The tasks that a phrase such as "parsing" stands for. Long questions are too ambiguous to try."""
     phrases = sentence.phrases()
     for span in reversed(phrases) if len(phrases) <= _FEW_PHRASES else ():
         text = sentence.typed(span)

@@ -6,7 +6,7 @@ from kg.store.overview import YearShare
 from kg.store.papers import save_papers
 from kgctl.jobs.ask import Searcher
 from kgctl.jobs.home import open_store
-from queries.analysis.neighbourhood import round_metric, round_task
+from queries.analysis.neighbourhood import around_metric, around_task
 from queries.analysis.operation_map import map_operations
 from queries.analysis.overview import read_overview
 from tests.support import fill_store, prediction
@@ -51,13 +51,13 @@ def test_the_overview_counts_distinct_papers_and_leaves_out_unread_ones(graph):
 
 
 def test_a_tasks_graph_includes_subtasks_once_and_no_pronouns(graph):
-    bleu, latency = round_task(*graph, "machine translation").branches
+    bleu, latency = around_task(*graph, "machine translation").branches
     assert (bleu.tally.papers, bleu.tally.mechanisms, latency.tally.mechanisms) == (2, 3, 1)
     assert [(leaf.name.lower(), leaf.papers) for leaf in bleu.operations] == [("mixup", 2), ("dropout", 1)]
 
 
 def test_a_metrics_graph_keeps_each_operation_with_its_own_task(graph):
-    bleu = round_metric(*graph, "bleu")
+    bleu = around_metric(*graph, "bleu")
     operations = {branch.tally.name: [leaf.name for leaf in branch.operations] for branch in bleu.branches}
     assert bleu.name == "BLEU"
     assert operations["Text Summarization"] == ["beam search"]

@@ -49,7 +49,7 @@ def _tallies(outcomes: OutcomeCounts) -> list[str]:
 
 
 def _sections(survey: Survey) -> list[tuple[str, list[SurveyFamily]]]:
-    """The families by area, the largest first. Those that say least come last."""
+    """The families by area, largest first. Singletons, broad and uncatalogued ones come last."""
     has_a_tail = len(survey.families) > _SHORT_TABLE
     sections = defaultdict(list)
     for family in survey.families:
@@ -81,7 +81,7 @@ class _Table:
         self._held = [sum(survey.held_by_year.values()), *(each.held for each in self._periods)]
 
     def _layout(self) -> str:
-        """The first column takes what the numbers leave of the line."""
+        """The column specification. The first column gets the width that the numeric ones leave."""
         count, sign = (_DIGIT_WIDTH * len(f"{each:,}") for each in (self._held[0], self._survey.papers))
         numbers = [max(count, _YEAR_WIDTH)] * self._counts + [max(sign, 1)] * self._signs
         rest = rf"\dimexpr\linewidth-{sum(numbers):.2f}em-{2 * self._columns}\tabcolsep"
