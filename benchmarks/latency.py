@@ -8,25 +8,23 @@ of that folder with invented claims and vectors, and else invented papers.
 """
 
 import argparse
-import http.client
 import itertools
 import json
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
+from benchmarks.measuring import KGCTL, served
 from benchmarks.relevance import DATA, read_questions
 from benchmarks.synthetic import TASKS, build_anthology_store, build_store
 from kg.store.stats import read_stats
 from kgctl.jobs.ask import update_index
 from kgctl.jobs.home import open_store
 
-KGCTL = [sys.executable, "-m", "kgctl"]
 _FORMS = (
     "how to improve accuracy for {}",
     "how do I make {} faster",
@@ -69,21 +67,14 @@ def one_off(home: Path) -> None:
 
 
 def server(home: Path) -> None:
-    command = [*KGCTL, "serve", "--port", "0", "--home", str(home)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            address = urlsplit(process.stdout.readline().strip() if process.stdout else "").netloc
-            if not address:
-                raise SystemExit("The server didn't start.")
-            connection, times, answered = http.client.HTTPConnection(address), [], 0
-            for search in searches():
-                start = time.perf_counter()
-                connection.request("GET", f"/api/ask?{urlencode(search)}")
-                body = connection.getresponse().read()
-                times.append(1000 * (time.perf_counter() - start))
-                answered += bool(json.loads(body)["hits"])
-        finally:
-            process.terminate()
+    times, answered = [], 0
+    with served(home) as connection:
+        for search in searches():
+            start = time.perf_counter()
+            connection.request("GET", f"/api/ask?{urlencode(search)}")
+            body = connection.getresponse().read()
+            times.append(1000 * (time.perf_counter() - start))
+            answered += bool(json.loads(body)["hits"])
     _report(f"GET /api/ask ({answered} with hits)", times)
 
 

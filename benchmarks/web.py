@@ -3,17 +3,15 @@
 import argparse
 import http.client
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from urllib.parse import urlsplit
 
+from benchmarks.measuring import served
 from benchmarks.synthetic import build_store
 from kgctl.web.rendering.templates import link
-from kgctl.web.report import overview
+from kgctl.web.site import Site
 
 
 def _time(connection: http.client.HTTPConnection, label: str, paths: Sequence[str]) -> None:
@@ -31,35 +29,27 @@ def _time(connection: http.client.HTTPConnection, label: str, paths: Sequence[st
 
 
 def _measure(home: Path) -> None:
-    summary = overview(home=home)
+    summary = Site(home).overview()
     effects = [tally.name for tally in summary.effects]
     tasks = [tally.name for tally in summary.tasks]
     questions = [f"how to improve {effect} for {task}" for effect in effects for task in tasks[:10]]
     questions += [f"improve {effect}" for effect in effects] + [f"what helps {task}" for task in tasks]
-    command = [sys.executable, "-m", "kgctl", "serve", "--port", "0", "--home", str(home)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            address = urlsplit(server.stdout.readline().strip() if server.stdout else "").netloc
-            if not address:
-                raise SystemExit("The server didn't start.")
-            connection = http.client.HTTPConnection(address)
-            print(f"{summary.stats.mechanisms:,} mechanisms\n")
-            print("| request | count | median, ms | 95th percentile, ms |\n|---|---|---|---|")
-            for label, paths in {
-                "question, JSON": [link("/api/ask", q=question) for question in questions],
-                "question, page": [link("/", q=question) for question in questions],
-                "families, page": [link("/", q=question, group="true") for question in questions[::10]],
-                "completion": [link("/api/complete", slot="task", text=task[:3]) for task in tasks],
-                "task tree": ["/tasks"] * 3,
-                "graph round a task": [link("/graph", task=task) for task in tasks[:5]],
-                "graph round a metric": [link("/graph", metric=effect) for effect in effects[:5]],
-                "overview, first": ["/overview"],
-                "map, first": ["/overview/map"],
-                "overview and map, again": ["/overview", "/overview/map"] * 3,
-            }.items():
-                _time(connection, label, paths)
-        finally:
-            server.terminate()
+    with served(home) as connection:
+        print(f"{summary.stats.mechanisms:,} mechanisms\n")
+        print("| request | count | median, ms | 95th percentile, ms |\n|---|---|---|---|")
+        for label, paths in {
+            "question, JSON": [link("/api/ask", q=question) for question in questions],
+            "question, page": [link("/", q=question) for question in questions],
+            "families, page": [link("/", q=question, group="true") for question in questions[::10]],
+            "completion": [link("/api/complete", slot="task", text=task[:3]) for task in tasks],
+            "task tree": ["/tasks"] * 3,
+            "graph round a task": [link("/graph", task=task) for task in tasks[:5]],
+            "graph round a metric": [link("/graph", metric=effect) for effect in effects[:5]],
+            "overview, first": ["/overview"],
+            "map, first": ["/overview/map"],
+            "overview and map, again": ["/overview", "/overview/map"] * 3,
+        }.items():
+            _time(connection, label, paths)
 
 
 def main() -> None:

@@ -9,6 +9,7 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from kg.errors import KgctlError
+from kgctl.cli import training
 from kgctl.cli.commands import (
     ask,
     corrections,
@@ -23,8 +24,6 @@ from kgctl.cli.commands import (
     status,
     survey,
 )
-from kgctl.cli.training import groups as training
-from kgctl.cli.training import mkg_data, mkg_evaluation, mkg_models, task_model
 
 app = typer.Typer(
     name="kgctl",
@@ -48,10 +47,6 @@ for module in (
     corrections,
     graph,
     status,
-    mkg_models,
-    mkg_evaluation,
-    mkg_data,
-    task_model,
 ):
     app.add_typer(module.app)
 app.add_typer(training.train, name="train")

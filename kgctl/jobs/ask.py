@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Unpack
 
+from kg.entities import method_named
 from kg.errors import InputError
 from kg.neo4j.answer_query import answer_cypher
 from kg.progress import SILENT, Progress
@@ -124,7 +125,9 @@ def as_cypher(answer: Answer) -> str:
     query, filters = answer.query, answer.query.filters
     if answer.reason:
         raise InputError("There is no answer to write as Cypher.", answer.notes[-1])
-    names = (query.operation, filters.dataset, filters.method, filters.baseline, filters.metric)
+    # A method that the catalogue lacks has no node, and was matched by its words.
+    uncatalogued = [name for name in (filters.method, filters.baseline) if name and not method_named(name)]
+    names = (query.operation, filters.dataset, filters.metric, *uncatalogued)
     by_words = any((*names, *query.qualifiers)) or query.constraints != Constraints()
     if by_words or not all(_is_found_by_name(hit, answer) for hit in answer.hits):
         return answer_cypher(mechanism_ids=[hit.mechanism.id for hit in answer.hits])
@@ -140,6 +143,8 @@ def as_cypher(answer: Answer) -> str:
         has_amount=filters.has_amount,
         collection=filters.collection,
         outside_collection=filters.outside_collection,
+        method=filters.method and method_named(filters.method),
+        baseline=filters.baseline and method_named(filters.baseline),
     )
 
 

@@ -116,9 +116,9 @@ def _checked_lines(path: str, stack: ExitStack, progress: Progress) -> tuple[int
     return count, map(json.loads, spool)
 
 
-def _batches(lines: Iterable[tuple[str, str]]) -> Iterator[list[SharedPaper]]:
+def _batches(lines: Iterable[tuple[str, str]], intake: Intake) -> Iterator[list[SharedPaper]]:
     papers = (_read(where, line) for where, line in lines)
-    while batch := list(islice(papers, _BATCH)):
+    while batch := list(islice(papers, intake.batch_size(_BATCH))):
         yield batch
 
 
@@ -139,7 +139,7 @@ def import_graph(
             stack.enter_context(store.sole_ingest())
             intake = Intake(store)
             with progress.stage("Importing", total) as advance:
-                for batch in _batches(lines):
+                for batch in _batches(lines, intake):
                     taken = _take_batch(store, intake, batch, origin)
                     report = ImportReport(*map(add, astuple(report), astuple(taken)))
                     advance(len(batch))

@@ -11,16 +11,10 @@ from kgctl.jobs.home import Home
 from kgctl.jobs.output import writing
 from kgctl.web.rendering.templates import render_report
 from queries.analysis.operation_map import map_operations
-from queries.analysis.overview import Overview, read_overview
+from queries.analysis.overview import read_overview
 from queries.analysis.surveys.scope import Scope
 from queries.analysis.surveys.survey import survey_of
 from queries.records import Query
-
-
-def overview(*, home: Home = None) -> Overview:
-    """The share of papers with a mechanism per year, the directions, and the top effects and tasks."""
-    with Searcher(home).searching() as (store, search):
-        return read_overview(store, search)
 
 
 def report_page(searcher: Searcher) -> str:

@@ -1,13 +1,26 @@
-"""The cell texts that the Markdown and LaTeX tables share."""
+"""A claim in a few words, for tables, the terminal and the pages."""
 
 from kg.amounts import amount_phrase
-from kg.records import Mechanism, Outcome
+from kg.metrics import name_metric
+from kg.records import Direction, Mechanism, Outcome
 from queries.exports.selection import ExportedPaper, words_of
-from queries.exports.summaries import movement
 
 
 def _phrases(*parts: tuple[str, str]) -> str:
     return "; ".join(lead + words for lead, words in parts if words)
+
+
+def movement(mechanism: Mechanism) -> str:
+    """The verb that goes between a claim's operation and its metric."""
+    higher_is_better = name_metric(mechanism.metric).higher_is_better
+    if mechanism.outcome is Outcome.BETTER:
+        return "reduces" if higher_is_better is False else "improves"
+    if mechanism.outcome is Outcome.WORSE:
+        return "increases" if higher_is_better is False else "worsens"
+    if mechanism.outcome is Outcome.PRESERVED:
+        return "preserves"
+    verbs = {Direction.POSITIVE: "increases", Direction.NEGATIVE: "reduces", Direction.OTHER: "reports"}
+    return verbs[mechanism.direction]
 
 
 def claimed_effect(mechanism: Mechanism) -> str:

@@ -87,9 +87,6 @@ class EffectNames:
     def has(self, metric: Metric) -> bool:
         return metric.name in self._metrics
 
-    def is_mentioned(self, text: str) -> bool:
-        return bool(prominence(self._table, text).any())
-
     def is_an_effect(self, metric: Metric) -> bool:
         """Whether words that the catalogue lacks are used as an effect more than as a subject."""
         claims = np.count_nonzero(self._table.metrics.weights(self.matching(metric)))

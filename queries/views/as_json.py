@@ -8,7 +8,7 @@ from typing_extensions import TypedDict  # before Python 3.12, pydantic can't re
 from kg.amounts import AmountBound, AmountKind, AmountScale, AmountShape
 from kg.records import Direction, Mechanism, Outcome, Paper
 from kg.serialise import Json, mechanism_json
-from queries.records import Answer, CostVerdict, Hit, Intent, NoAnswer, Query
+from queries.records import Answer, CostVerdict, Hit, Intent, NoAnswer, Query, RelatedPaper
 
 
 class SpanJson(TypedDict):
@@ -180,6 +180,10 @@ def hit_json(hit: Hit) -> HitJson:
     }
 
 
+def related_json(related: RelatedPaper) -> RelatedJson:
+    return {"paper": citation_json(related.paper), "evidence": related.evidence, "score": related.score}
+
+
 def query_json(query: Query) -> QueryJson:
     limits = query.constraints
     return {
@@ -207,10 +211,7 @@ def answer_json(answer: Answer) -> AnswerJson:
         "intent": answer.intent,
         "sides": list(answer.sides),
         "hits": [hit_json(hit) for hit in answer.hits],
-        "related": [
-            {"paper": citation_json(each.paper), "evidence": each.evidence, "score": each.score}
-            for each in answer.related
-        ],
+        "related": [related_json(each) for each in answer.related],
         "papers": answer.papers,
         "outcomes": asdict(answer.outcomes),
         "searched": {"metrics": list(answer.metrics), "tasks": list(answer.tasks)},

@@ -5,7 +5,7 @@ from jinja2 import Environment
 from kg.amounts import amount_phrase
 from kg.text.wording import counted
 from queries.exports.selection import web_link
-from queries.exports.summaries import movement
+from queries.exports.wording import movement
 from queries.records import Answer
 
 # The class names keep MathJax from reading dollar signs in an abstract as TeX.

@@ -73,6 +73,22 @@ def test_cypher(graph):
     assert (answer["hits"], answer["cypher"]) == ([], None)
 
 
+@pytest.mark.parametrize(
+    ("option", "typed", "condition"),
+    [
+        (
+            "--method",
+            "data augmentation",
+            "[:USES]->()-[:KIND_OF*0..]->(:Method {name: 'Data Augmentation'})",
+        ),
+        ("--baseline", "transformer", "[:COMPARED_WITH]->()-[:KIND_OF*0..]->(:Method {name: 'Transformer'})"),
+        ("--method", "Zephyr", "m.id IN ["),
+    ],
+)
+def test_cypher_names_a_catalogued_method_and_lists_the_hits_of_any_other(graph, option, typed, condition):
+    assert condition in run(graph, "ask", option, typed, "--cypher")
+
+
 def test_tasks(graph):
     assert run(graph, "tasks").splitlines()[1].split(maxsplit=2) == ["10", "11", MT]
     assert json.loads(run(graph, "tasks", "NER", "--format", "json"))[0]["papers"] == 3

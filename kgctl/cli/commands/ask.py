@@ -6,18 +6,11 @@ from typing import Annotated, Any
 import typer
 
 from kg.errors import InputError
-from kgctl.cli.common import Format, FormatOption, HomeOption, print_json
-from queries.options import Option, build_query, with_search_options
+from kgctl.cli.common import Format, FormatOption, HomeOption, print_json, search_flags
+from queries.options import build_query
 from queries.records import Query
 
 app = typer.Typer()
-
-
-def _flag(option: Option) -> Any:
-    return Annotated[option.kind, typer.Option(*option.flags, metavar=option.metavar, help=option.meaning)]
-
-
-search_flags = with_search_options(_flag)  # gives a command with `**options` all of ask's flags
 
 
 @app.command()

@@ -1,6 +1,5 @@
 """`kgctl correct`: correcting the models' predictions."""
 
-import sys
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,10 +8,16 @@ import typer
 from kg.errors import InputError
 from kg.records import Direction, Outcome
 from kg.serialise import extraction_json
-from kg.text.controls import printable
 from kg.text.wording import counted
-from kgctl.cli.commands.export import OutputOption, file_or_stdout
-from kgctl.cli.common import Format, FormatOption, HomeOption, print_json
+from kgctl.cli.common import (
+    Format,
+    FormatOption,
+    HomeOption,
+    OutputOption,
+    file_or_stdout,
+    print_json,
+    print_lines,
+)
 
 if TYPE_CHECKING:
     from kg.progress import Progress
@@ -52,49 +57,26 @@ def _progress() -> "Progress":
     return TerminalProgress()
 
 
-def _say(line: str) -> None:
-    sys.stdout.write(printable(line) + "\n")
-
-
-def _line(correction: "Correction") -> str:
-    note = f" Note: {' '.join(correction.note.split())}" if correction.note else ""
-    dormant = "" if correction.applies else " Not in force: its words are no longer in the abstract."
-    title = f" ({' '.join(correction.paper_title.split())})" if correction.paper_title else ""
-    return f"{correction.paper_id}{title}: {correction.description}.{note}{dormant}"
-
-
 def _report(correction: "Correction", format: Format) -> None:
+    from kgctl.cli.text.corrections import print_made
+
     if format is Format.JSON:
         print_json(asdict(correction))
-        return
-    _say(_line(correction))
-    mechanism = f"The mechanism's id is {correction.mechanism_id}. " if correction.mechanism_id else ""
-    _say(f"{mechanism}To take it back: kgctl correct undo {correction.id}")
+    else:
+        print_made(correction)
 
 
 @correct.command()
 def show(paper: PaperArgument, format: FormatOption = Format.TEXT, home: HomeOption = None) -> None:
     """Print a paper's abstract, tasks and mechanisms, with their ids."""
-    from kg.attribution import attribution
-    from kg.serialise import OPTIONAL_SPANS
-    from kg.store.corrections.changes import LINKS
+    from kgctl.cli.text.corrections import print_paper
     from kgctl.jobs.corrections import show_paper
 
     now = show_paper(paper, home=home)
     if format is Format.JSON:
         print_json(extraction_json(now))
-        return
-    _say(f"{now.paper.id}  {now.paper.title}\n\n{now.paper.abstract}\n")
-    _say(f"Tasks: {', '.join(task.name for task in now.tasks) or 'none'}")
-    for each in now.mechanisms:
-        arguments = "".join(
-            f"; {name} “{span.text}”" for name in OPTIONAL_SPANS if (span := getattr(each, name))
-        )
-        _say(f"{each.id}  “{each.operation.text}” → “{each.effect.text}” ({each.direction}){arguments}")
-        links = "".join(f"; {name}: {', '.join(names)}" for name in LINKS if (names := getattr(each, name)))
-        _say(f"{'':{len(each.id)}}  {each.metric}: {each.outcome}{links}")
-    if credit := attribution([now.paper]):
-        _say(credit)
+    else:
+        print_paper(now)
 
 
 @correct.command()
@@ -222,13 +204,14 @@ def undo(
     home: HomeOption = None,
 ) -> None:
     """Take back a correction."""
+    from kgctl.cli.text.corrections import correction_line
     from kgctl.jobs.corrections import undo_correction
 
     undone = undo_correction(correction, home=home, progress=_progress())
     if format is Format.JSON:
         print_json(asdict(undone))
     else:
-        _say(f"Undid {undone.id}. {_line(undone)}")
+        print_lines(f"Undid {undone.id}. {correction_line(undone)}")
 
 
 @correct.command("list")
@@ -238,6 +221,7 @@ def list_(
     home: HomeOption = None,
 ) -> None:
     """List the corrections, oldest first."""
+    from kgctl.cli.text.corrections import correction_line
     from kgctl.jobs.corrections import list_corrections
 
     corrections = list_corrections(paper, home=home)
@@ -245,7 +229,7 @@ def list_(
         print_json([asdict(each) for each in corrections])
         return
     for each in corrections:
-        _say(f"{each.id:>4}  {each.made_at[:10]}  {_line(each)}")
+        print_lines(f"{each.id:>4}  {each.made_at[:10]}  {correction_line(each)}")
     if not corrections:
         _progress().note("There are no corrections.")
 

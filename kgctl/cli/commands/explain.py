@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from kgctl.cli.common import DeviceOption, Format, FormatOption, HomeOption, print_json
-from kgctl.cli.training.groups import ModelsOption
+from kgctl.cli.common import DeviceOption, Format, FormatOption, HomeOption, ModelsOption, print_json
 
 app = typer.Typer()
 

@@ -1,28 +1,19 @@
 """`kgctl export`, `kgctl import` and `kgctl remove`."""
 
 import sys
-from pathlib import Path
-from typing import Annotated, Any, TextIO
+from typing import Annotated, Any
 
 import typer
 
 from kg.progress import SILENT
 from kg.text.wording import counted
-from kgctl.cli.commands.ask import search_flags
-from kgctl.cli.common import HomeOption
+from kgctl.cli.common import HomeOption, OutputOption, file_or_stdout, search_flags
 from queries.options import build_query
 from queries.records import Query
 
 app = typer.Typer()
 
-OutputOption = Annotated[
-    Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write here, instead of to stdout.")
-]
 _USUAL_LIMIT = 10
-
-
-def file_or_stdout(output: Path | None) -> Path | TextIO:
-    return sys.stdout if output is None or str(output) == "-" else output
 
 
 @app.command()

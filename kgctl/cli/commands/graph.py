@@ -12,7 +12,7 @@ import typer
 from kg.errors import InputError
 from kg.neo4j.records import CypherResult
 from kg.text.controls import json_text, printable
-from kgctl.cli.common import Format, FormatOption, HomeOption, print_json
+from kgctl.cli.common import Format, FormatOption, HomeOption, print_json, print_lines
 
 app = typer.Typer()
 neo4j = typer.Typer(
@@ -26,10 +26,6 @@ class RowFormat(StrEnum):
     TEXT = "text"
     JSON = "json"
     CSV = "csv"
-
-
-def _say(*lines: str | None) -> None:
-    sys.stdout.write("".join(f"{printable(line)}\n" for line in lines if line))
 
 
 @neo4j.command()
@@ -47,7 +43,7 @@ def sync(
     if output_format is Format.JSON:
         print_json(asdict(report))
         return
-    _say(
+    print_lines(
         report.rebuilt_because and f"Rebuilt the graph, because {report.rebuilt_because}.",
         f"Papers written: {report.papers_written:,}. Removed: {report.papers_removed:,}.",
         f"Neo4j matches the store: {report.papers:,} papers, {report.mechanisms:,} mechanisms,"
@@ -55,7 +51,7 @@ def sync(
         f" {report.methods:,} methods, {report.datasets:,} datasets, {report.relationships:,} relationships.",
     )
     if report.kept_for_links:
-        _say(f"Nodes kept as :KgctlRemoved, because you link to them: {report.kept_for_links:,}.")
+        print_lines(f"Nodes kept as :KgctlRemoved, because you link to them: {report.kept_for_links:,}.")
 
 
 @neo4j.command()
@@ -67,7 +63,7 @@ def status(output_format: FormatOption = Format.TEXT, home: HomeOption = None) -
     if output_format is Format.JSON:
         print_json(asdict(found))
     else:
-        _say(f"{found.state}: {found.detail}", found.fix)
+        print_lines(f"{found.state}: {found.detail}", found.fix)
     raise typer.Exit(0 if found.state == "in sync" else 1)
 
 
@@ -77,7 +73,7 @@ def kit(folder: Annotated[Path, typer.Argument(help="Where to write the two file
     from kgctl.cli.terminal import TerminalProgress
     from kgctl.jobs.graph import write_browser_kit
 
-    _say(*map(str, write_browser_kit(folder)))
+    print_lines(*map(str, write_browser_kit(folder)))
     TerminalProgress().note(
         "Drop the files on the Neo4j Browser window one at a time: it ignores two at once."
     )

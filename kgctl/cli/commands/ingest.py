@@ -11,9 +11,15 @@ import typer
 from kg.errors import InputError
 from kg.text.controls import json_text
 from kg.text.wording import counted
-from kgctl.cli.common import DeviceOption, Format, FormatOption, HomeOption, print_json
-from kgctl.cli.training.groups import ModelsOption
-from kgctl.cli.training.readings import AnthologyOption
+from kgctl.cli.common import (
+    AnthologyOption,
+    DeviceOption,
+    Format,
+    FormatOption,
+    HomeOption,
+    ModelsOption,
+    print_json,
+)
 
 if TYPE_CHECKING:
     from kgctl.jobs.ingest.summary import IngestSummary

@@ -4,8 +4,7 @@ from dataclasses import asdict
 
 import typer
 
-from kgctl.cli.common import DeviceOption, Format, FormatOption, HomeOption, print_json
-from kgctl.cli.training.groups import ModelsOption
+from kgctl.cli.common import DeviceOption, Format, FormatOption, HomeOption, ModelsOption, print_json
 
 app = typer.Typer()
 

@@ -6,9 +6,15 @@ import typer
 
 from kg.errors import InputError
 from kg.text.controls import json_text
-from kgctl.cli.commands.ask import search_flags
-from kgctl.cli.commands.export import OutputOption, file_or_stdout
-from kgctl.cli.common import Format, FormatOption, HomeOption, print_json
+from kgctl.cli.common import (
+    Format,
+    FormatOption,
+    HomeOption,
+    OutputOption,
+    file_or_stdout,
+    print_json,
+    search_flags,
+)
 from queries.options import build_query
 
 app = typer.Typer()

@@ -11,7 +11,7 @@ from kg.amounts import amount_phrase
 from kg.records import Mechanism, Outcome, Paper
 from kg.text.wording import counted
 from kgctl.cli.terminal import console, printable
-from queries.exports.summaries import movement
+from queries.exports.wording import movement
 from queries.records import Answer, Cost, CostVerdict, Family, Hit, Intent, NoAnswer, RelatedPaper, TaskNode
 
 _WIDEST = 110

@@ -1,7 +1,5 @@
 """`train ape prefix`, `adapter` and `all`."""
 
-from collections.abc import Mapping
-from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -10,7 +8,7 @@ import typer
 from extractors.ape.events import Dataset
 from extractors.ape.recipe import ApePreset, ApeRecipe, Part, Wording
 from kgctl.cli.common import DeviceOption
-from kgctl.cli.training.groups import LabelsOption, OutputOption, command_line
+from kgctl.cli.training.groups import LabelsOption, OutputOption, command_line, recipe_options
 
 if TYPE_CHECKING:
     from extractors.ape.weights import Weights
@@ -70,12 +68,6 @@ def _announce(weights: "Weights") -> None:
     typer.echo(printable(f"Wrote {weights.path}: {weights.runs[-1].summary}."))
 
 
-def _recipe_options(arguments: Mapping[str, Any]) -> dict[str, Any]:
-    """The command's arguments that override a field of the recipe."""
-    settings = {each.name for each in (*fields(ApeRecipe), *fields(Wording))}
-    return {name: value for name, value in arguments.items() if name in settings}
-
-
 @ape.command("prefix")
 def train_prefix(
     output: OutputOption,
@@ -102,7 +94,7 @@ def train_prefix(
     device: DeviceOption = "auto",
 ) -> None:
     """The first phase: what several datasets share."""
-    changes = _recipe_options(locals())
+    changes = recipe_options(locals(), ApeRecipe, Wording)
     from kgctl.jobs.training.events import Sources
 
     sources = Sources(data=data, datasets=datasets)
@@ -141,7 +133,7 @@ def train_adapter(
     device: DeviceOption = "auto",
 ) -> None:
     """The second phase: one benchmark's roles, or with --labels the result event's."""
-    changes = _recipe_options(locals())
+    changes = recipe_options(locals(), ApeRecipe, Wording)
     from kgctl.jobs.training.events import Sources
 
     datasets = [dataset] if dataset else []
@@ -165,7 +157,7 @@ def train_all(
     device: DeviceOption = "auto",
 ) -> None:
     """Both phases for each seed: a prefix on all the datasets, then an adapter for each."""
-    changes = _recipe_options(locals())
+    changes = recipe_options(locals(), ApeRecipe, Wording)
     from kgctl.jobs.training.events import Sources
 
     training = _training(Sources(data=data, datasets=datasets), preset, output, device, **changes)

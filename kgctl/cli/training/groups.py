@@ -2,9 +2,10 @@
 
 import shlex
 import sys
-from dataclasses import asdict
+from collections.abc import Mapping
+from dataclasses import asdict, fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -17,15 +18,6 @@ train = typer.Typer(help="Train a model on public data or your own labels.", no_
 evaluate = typer.Typer(help="Score the models against labelled data.", no_args_is_help=True)
 data = typer.Typer(help="Fetch and prepare training data.", no_args_is_help=True)
 
-ModelsOption = Annotated[
-    Path | None,
-    typer.Option(
-        "--models",
-        envvar="KGCTL_MODELS",
-        metavar="DIR",
-        help="Weights from `kgctl train`, before the shipped ones.",
-    ),
-]
 LabelsOption = Annotated[
     list[Path] | None,
     typer.Option("--labels", metavar="FILE", help="Labelled abstracts as JSON Lines. Repeatable."),
@@ -39,6 +31,12 @@ ErrorsOption = Annotated[bool, typer.Option("--errors", help="List the mistakes 
 def command_line() -> str:
     """This run's command, for a weight file's card."""
     return shlex.join(["kgctl", *sys.argv[1:]])
+
+
+def recipe_options(arguments: Mapping[str, Any], *recipes: type) -> dict[str, Any]:
+    """The command's arguments that override a field of one of these dataclasses."""
+    settings = {each.name for recipe in recipes for each in fields(recipe)}
+    return {name: value for name, value in arguments.items() if name in settings}
 
 
 def print_evaluation(evaluation: "Evaluation", output_format: Format, *, errors: bool) -> None:

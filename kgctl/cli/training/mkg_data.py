@@ -9,8 +9,6 @@ from kgctl.cli.training.groups import (
     data,
 )
 
-app = typer.Typer()
-
 
 @data.command("mechanisms")
 def fetch_mechanisms(

@@ -5,18 +5,9 @@ from typing import Annotated
 import typer
 
 from kg.errors import InputError
-from kgctl.cli.common import DeviceOption, Format, FormatOption
-from kgctl.cli.training.groups import (
-    ErrorsOption,
-    LabelsOption,
-    ModelsOption,
-    evaluate,
-    print_evaluation,
-)
+from kgctl.cli.common import DeviceOption, Format, FormatOption, ModelsOption
+from kgctl.cli.training.groups import ErrorsOption, LabelsOption, evaluate, print_evaluation
 from kgctl.cli.training.mkg_models import DataOption
-
-app = typer.Typer()
-
 
 SplitOption = Annotated[str, typer.Option(metavar="NAME", help="The split of --data.")]
 

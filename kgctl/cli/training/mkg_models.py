@@ -20,10 +20,9 @@ from kgctl.cli.training.groups import (
     LabelsOption,
     OutputOption,
     command_line,
+    recipe_options,
     train,
 )
-
-app = typer.Typer()
 
 
 class MkgPreset(StrEnum):
@@ -89,18 +88,9 @@ def train_detector(
     device: DeviceOption = "auto",
 ) -> None:
     """Train the model that tells whether an abstract reports a mechanism."""
+    changes = recipe_options(locals(), DetectorRecipe)
     recipe = PAPER_DETECTOR if preset is MkgPreset.PAPER else DetectorRecipe()
-    shared = {
-        "backbone": backbone,
-        "epochs": epochs,
-        "rate": rate,
-        "rank": rank,
-        "batch": batch,
-        "seed": seed,
-        "start_from": start_from,
-        "authors_repeats": authors_repeats,
-    }
-    _train(recipe, folder, labels, output, device, augmentations=tuple(augment or ()) or None, **shared)
+    _train(recipe, folder, labels, output, device, augmentations=tuple(augment or ()) or None, **changes)
 
 
 @train.command("extractor")
@@ -150,35 +140,9 @@ def train_extractor(
     device: DeviceOption = "auto",
 ) -> None:
     """Train the query-guided model that finds effects, operations and directions."""
+    changes = recipe_options(locals(), ExtractorRecipe)
     recipe = PAPER_EXTRACTOR if preset is MkgPreset.PAPER else ExtractorRecipe()
-    shared = {
-        "backbone": backbone,
-        "epochs": epochs,
-        "rate": rate,
-        "rank": rank,
-        "batch": batch,
-        "seed": seed,
-        "start_from": start_from,
-        "authors_repeats": authors_repeats,
-    }
-    _train(
-        recipe,
-        folder,
-        labels,
-        output,
-        device,
-        scierc_epochs=scierc_epochs,
-        negative_share=negative_share,
-        gain_share=gain_share,
-        denied_share=denied_share,
-        authors_conventions=authors_conventions,
-        sentences_dropped=sentences_dropped,
-        frozen_layers=frozen_layers,
-        dropout=dropout,
-        steps=steps,
-        decay_share=decay_share,
-        **shared,
-    )
+    _train(recipe, folder, labels, output, device, **changes)
 
 
 @train.command("confidence")

@@ -8,11 +8,9 @@ from typing import Annotated
 import typer
 
 from extractors.tasks.recipe import Ablation, TaskRecipe
-from kgctl.cli.common import DeviceOption, Format, FormatOption, print_json
+from kgctl.cli.common import DeviceOption, Format, FormatOption, ModelsOption, print_json
 from kgctl.cli.training import groups as training
-from kgctl.cli.training.groups import ErrorsOption, LabelsOption, ModelsOption, OutputOption
-
-app = typer.Typer()
+from kgctl.cli.training.groups import ErrorsOption, LabelsOption, OutputOption
 
 _PWC_ARCHIVE = "https://huggingface.co/datasets/pwc-archive/files/resolve/main"
 _DEFAULTS = TaskRecipe()

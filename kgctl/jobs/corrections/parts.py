@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
-from enum import StrEnum
-from typing import Any, TypeVar
+from typing import Any
 
 from kg.entities import dataset_named, method_names
 from kg.errors import InputError
@@ -12,9 +11,9 @@ from kg.records import Claim, Direction, Outcome, Paper, Span
 from kg.serialise import OPTIONAL_SPANS, SPANS
 from kg.store.corrections.applying import catalogued_method
 from kg.store.corrections.mentions import choose_mentions, cuts_a_number, occurrences
+from queries.options import one_of
 
 Words = str | Span  # words of the abstract, or a span where the very occurrence matters
-Label = TypeVar("Label", bound=StrEnum)
 
 _LONGEST_NAME = 200
 
@@ -51,15 +50,6 @@ def _dataset_name(name: str) -> str:
     return dataset_named(name) or " ".join(name.encode(errors="replace").decode().split())
 
 
-def _label(kind: type[Label], given: str) -> Label:
-    try:
-        return kind(given)
-    except ValueError:
-        raise InputError(
-            f"There is no {kind.__name__.lower()} {given!r}.", f"Use {', '.join(kind)}."
-        ) from None
-
-
 def _candidates(paper: Paper, name: str, given: Words, old: Span | None) -> list[Span]:
     if old and given in (old, old.text):
         return [old]
@@ -93,9 +83,9 @@ def checked_parts(paper: Paper, given: Mapping[str, Any], edited: Claim | None =
     given = {name: value for name, value in given.items() if value is not None}
     parts: dict[str, Any] = _spans(paper, given, edited)
     if "direction" in given:
-        parts["direction"] = _label(Direction, given["direction"])
+        parts["direction"] = one_of(Direction, given["direction"])
     if "outcome" in given:
-        parts["stated_outcome"] = _label(Outcome, given["outcome"]) if given["outcome"] else None
+        parts["stated_outcome"] = one_of(Outcome, given["outcome"]) if given["outcome"] else None
     for name, canonical in (
         ("methods", _method_name),
         ("datasets", _dataset_name),

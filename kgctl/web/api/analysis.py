@@ -18,14 +18,13 @@ from queries.analysis.surveys.as_json import (
     SurveyJson,
     comparison_json,
     profile_json,
-    related_json,
     survey_json,
     years_json,
 )
 from queries.analysis.surveys.catalogue import DatasetCount, MethodNode, dataset_counts, method_tree
 from queries.analysis.surveys.records import credits_of
 from queries.exports import ExportFormat
-from queries.views.as_json import HitJson, RelatedJson, hit_json
+from queries.views.as_json import HitJson, RelatedJson, hit_json, related_json
 
 router = APIRouter()
 

@@ -19,7 +19,7 @@ from queries.analysis.operation_map import OperationMap
 from queries.analysis.overview import Overview
 from queries.analysis.surveys.periods import chart_periods
 from queries.analysis.surveys.records import Survey
-from queries.exports.summaries import movement
+from queries.exports.wording import movement
 
 STATIC = Path(__file__).parents[1] / "static"
 

@@ -10,15 +10,15 @@ from kg.entities import is_the_method
 from kg.records import Outcome
 from kg.serialise import Json
 from queries.analysis.surveys.records import Comparison, Matchup, PaperGroup, Profile, Survey
-from queries.records import Hit, RelatedPaper
+from queries.records import Hit
 from queries.views.as_json import (
     HitJson,
     QueryJson,
     RelatedJson,
     SearchedJson,
-    citation_json,
     hit_json,
     query_json,
+    related_json,
 )
 from queries.views.rows import claim_row
 
@@ -154,10 +154,6 @@ def profile_json(profile: Profile) -> ProfileJson:
         "baselines": [counts_json(each) for each in profile.baselines],
         "best": [hit_json(hit) for hit in profile.best],
     }
-
-
-def related_json(related: RelatedPaper) -> RelatedJson:
-    return {"paper": citation_json(related.paper), "evidence": related.evidence, "score": related.score}
 
 
 def _favoured(matchup: Matchup, hit: Hit) -> str | None:

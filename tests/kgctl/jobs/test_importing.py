@@ -47,6 +47,19 @@ def test_a_correction_is_made_between_batches(graph, home):
     assert (import_graph(graph, home=home, progress=Correcting()).papers, made) == (6, [1, 2, 3])
 
 
+def test_batches_grow_with_the_records_that_share_an_id(graph, home):
+    graph.write_text("".join(line(n, id="1", title=f"Study {n}", abstract=f"Text {n}.") for n in range(64)))
+    sizes = []
+
+    class Counting(Progress):
+        @contextmanager
+        def stage(self, name, total=None, unit="papers"):
+            yield lambda size: name == "Importing" and sizes.append(size)
+
+    assert import_graph(graph, home=home, progress=Counting()).papers == papers(home) == 64
+    assert len(sizes) < 12  # 32 at the usual size
+
+
 def test_a_dry_run_waits_for_no_writer(graph, home):
     import_graph(graph, home=home)
     with open_store(home) as store, store.transaction():

@@ -7,16 +7,8 @@ from typing import Annotated
 import typer
 
 from kg.text.wording import counted
-from kgctl.cli.common import DeviceOption, Format, FormatOption, print_json
+from kgctl.cli.common import AnthologyOption, DeviceOption, Format, FormatOption, print_json
 from kgctl.cli.training.groups import data
-
-AnthologyOption = Annotated[
-    str | None,
-    typer.Option(
-        metavar="DIR|URL",
-        help="A folder, mirror or tar archive of the Anthology's XML. Also KGCTL_ANTHOLOGY.",
-    ),
-]
 
 
 @data.command()
