@@ -76,7 +76,7 @@ def derive(store: Store, paper: Paper) -> None:
             (_mechanism_row(paper.id, mechanism) for mechanism in corrected_mechanisms(prediction)),
         )
         db.executemany(
-            "INSERT INTO paper_tasks VALUES (?, ?, ?)",
+            "INSERT OR IGNORE INTO paper_tasks VALUES (?, ?, ?)",  # of a repeated task, the first stands
             ((paper.id, task.name, task.score) for task in prediction.tasks),
         )
         store.mark_changed(paper.id)

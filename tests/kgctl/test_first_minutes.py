@@ -49,7 +49,7 @@ def test_from_anthology_xml_to_an_answer_with_its_evidence(tmp_path, home):
 def test_the_demo_answers_from_invented_papers_and_names_the_next_step(demo):
     _, result = demo
     assert result.returncode == 0, result.stderr
-    assert result.stdout.count("(invented example)") == 3
+    assert " ".join(result.stdout.split()).count("(invented example)") == 3
     assert f"kgctl ingest {'--all' if readings_path() else '--year 2021'}" in result.stdout
     assert api.stats().papers == 0  # the user's own home
 

@@ -1,11 +1,14 @@
 import csv
 import io
 import json
+from dataclasses import replace
 
 import networkx
 import pytest
 
 import kgctl as api
+from kg.vectors import pack_vector
+from queries.index.embedding import embed
 from tests.asking import MT
 from tests.support import claim, fill_store, kgctl, prediction
 
@@ -78,8 +81,10 @@ def test_the_size_of_a_gain_never_ranks_one_dataset_against_another(tmp_path):
     def ranking(name, *amounts):
         papers = [
             result(dataset, "improves BLEU by {}", amount, dataset)
-            for dataset, amount in zip(("WMT14", "FLORES", "IWSLT"), amounts, strict=True)
+            for dataset, amount in zip(("Europarl", "FLORES", "IWSLT"), amounts, strict=True)
         ]
+        # Any word moves an embedding a little, and so would these numbers.
+        papers = [replace(each, vector=pack_vector(embed([QUESTION])[0])) for each in papers]
         answer = api.ask(QUESTION, has_amount=True, home=fill_store(tmp_path / name, *papers))
         return [(hit.paper.id, hit.score) for hit in answer.hits]
 

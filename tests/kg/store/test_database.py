@@ -5,8 +5,9 @@ from contextlib import closing
 import pytest
 
 from kg.errors import StoreError
-from kg.records import Paper
+from kg.records import Paper, Prediction, TaskScore
 from kg.store import Store, database, migrations
+from kg.store.extractions import get_extraction, save_predictions
 from kg.store.papers import get_paper, remove_papers, save_papers
 
 
@@ -138,3 +139,9 @@ def test_a_home_that_is_a_file_is_refused(home):
         Store(home, create=True)
     with pytest.raises(StoreError, match="Can't create"):
         Store(home / "inside", create=True)
+
+
+def test_a_task_given_twice_is_stored_once(store):
+    tasks = (TaskScore("Parsing", 0.9), TaskScore("Parsing", 0.4))
+    save_predictions(store, [Prediction(paper("a"), tasks)], "models")
+    assert get_extraction(store, "a").tasks == tasks[:1]

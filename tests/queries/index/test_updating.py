@@ -1,8 +1,8 @@
 import errno
 import shutil
-import signal
 from contextlib import contextmanager
 from dataclasses import fields, replace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -142,7 +142,7 @@ def test_an_interrupted_embedding_keeps_its_work(home, embedded, monkeypatch):
     class Impatient(Progress):
         @contextmanager
         def stage(self, *arguments):
-            yield lambda count: signal.raise_signal(signal.SIGINT)
+            yield Mock(side_effect=KeyboardInterrupt)
 
     monkeypatch.setattr(abstracts, "_BATCH", 2)
     with pytest.raises(KeyboardInterrupt):
