@@ -11,19 +11,22 @@ import numpy as np
 
 from kg.records import Outcome
 from kg.text.spelling import plain_words
+from kg.text.terms import stems
 from queries.index.columns import Mask, Weights
 from queries.index.embedding import is_common_word
 from queries.index.table import OUTCOMES, Table
 from queries.matching.constraints import reaching, using_any
 from queries.matching.filtering import naming_dataset, passing_claims
-from queries.matching.slots import SlotFit, mentioning
+from queries.matching.slots import SlotFit, mentioning, naming_language
 from queries.matching.text import Relevance, relevance
 from queries.matching.unknown import is_anchored, names_a_subject
 from queries.question import Reading
+from queries.question.languages import languages_in
 from queries.records import Query
 
 _MORE_THAN_IN_PASSING = 0.6  # see `prominence`: above a single mention in the abstract
 _CLOSE, _CLOSE_WITH_AN_EFFECT = 0.35, 0.25  # cosines between a question and its best papers
+_IN_ANOTHER_LANGUAGE = 0.7  # scales relevance: an embedding hardly tells Arabic from Uyghur
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -87,6 +90,13 @@ def _about_the_slots(table: Table, query: Query, fit: SlotFit) -> Mask:
     return papers & naming_dataset(table, query.filters.dataset) if query.filters.dataset else papers
 
 
+def _in_the_languages(table: Table, query: Query, fit: SlotFit) -> Mask | None:
+    """The papers on the task that name every language asked about. None if there is no such paper."""
+    named = [naming_language(table, language) for language in languages_in(query.qualifiers)]
+    papers: Mask = np.all([fit.task > 0, *named], axis=0)
+    return papers if named and papers.any() else None
+
+
 def find_candidates(
     table: Table, given: Query, reading: Reading, fit: SlotFit, allowed: Mask
 ) -> QueryCandidates:
@@ -102,6 +112,11 @@ def find_candidates(
     fitting &= allowed.take(table.papers)
 
     by_words = _with_the_other_words(table, reading)
+    scores = by_text.scores
+    if (in_the_languages := _in_the_languages(table, query, fit)) is not None:
+        scores = np.where(in_the_languages, scores, scores * np.float32(_IN_ANOTHER_LANGUAGE))
+        if len(stems(" ".join(query.qualifiers))) == 1:  # the language is the only other word
+            by_words |= in_the_languages
     is_close = by_text.closeness >= (_CLOSE_WITH_AN_EFFECT if has_slots else _CLOSE)
     by_meaning = by_text.near_the_best & (bool(query.question) and is_close)
     claims = fitting & (by_words | by_meaning).take(table.papers)
@@ -111,4 +126,4 @@ def find_candidates(
     if query.question and has_slots and fitting.any() and not (claims.any() or related.any()):
         claims, ignored = fitting, query.qualifiers
     related &= ~table.papers_with(claims)
-    return QueryCandidates(claims=claims, related=related, relevance=by_text.scores, ignored=ignored)
+    return QueryCandidates(claims=claims, related=related, relevance=scores, ignored=ignored)

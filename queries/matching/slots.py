@@ -12,6 +12,7 @@ from queries.matching.methods import against, operation_weights
 from queries.matching.phrases import prominence
 from queries.matching.tasks import TaskNames
 from queries.question import Reading
+from queries.question.languages import Language
 from queries.records import Intent
 
 _WHEN_OPEN = {Outcome.BETTER: 1.0, Outcome.WORSE: 0.92, Outcome.PRESERVED: 0.9, Outcome.UNKNOWN: 0.85}
@@ -86,4 +87,10 @@ def mentioning(table: Table, *phrases: str | None, least: float = 0) -> Mask:
     papers = np.ones(len(table.paper_ids), bool)
     for phrase in filter(None, phrases):
         papers &= prominence(table, phrase) > least
+    return papers
+
+
+def naming_language(table: Table, language: Language) -> Mask:
+    """The papers that mention a language by any of its names."""
+    papers: Mask = np.any([mentioning(table, name) for name in language], axis=0)
     return papers

@@ -14,6 +14,7 @@ from queries.index.table import Table
 from queries.matching.phrases import denials, other_wordings, spelt_out
 from queries.matching.unknown import is_anchored
 from queries.question import Reading
+from queries.question.languages import languages_in
 from queries.records import Intent
 
 _K1, _B = 1.2, 0.5
@@ -73,7 +74,8 @@ def _term_weights(reading: Reading) -> dict[str, float]:
     others = [wording for span in spans for wording in other_wordings(span)]
     for wording in filter(None, [*others, *map(stems, (*reading.implied, *reading.tasks[:1]))]):
         weights |= _weighted(wording, _SECONDARY / len(wording) ** 0.5)
-    return weights | _weighted(words, 1)
+    names = " ".join(name for language in languages_in(query.qualifiers) for name in language)
+    return weights | dict.fromkeys(stems(names), 1) | _weighted(words, 1)
 
 
 def _idf(papers: int, with_the_term: int) -> float:

@@ -6,6 +6,7 @@ from kg.metrics import Aspect
 from kg.text.terms import stems
 from queries.index.table import Table
 from queries.question import Reading
+from queries.question.languages import languages_in
 from queries.question.words import as_typed, split_words
 
 
@@ -25,6 +26,12 @@ def is_anchored(reading: Reading) -> bool:
     return has_effect or names_a_subject(reading) or not query.question
 
 
+def _is_in_a_paper(table: Table, word: str) -> bool:
+    """A language may be there under another of its names."""
+    names = next(iter(languages_in([word])), (word,))
+    return any(all(len(table.words.find(stem)[0]) for stem in stems(name)) for name in names)
+
+
 def without_unknown_words(table: Table, reading: Reading) -> Reading:
     """List the question's words that no paper has as ignored.
 
@@ -34,7 +41,7 @@ def without_unknown_words(table: Table, reading: Reading) -> Reading:
     unknown = {
         word.plain: word.typed
         for word in split_words(" ".join(query.qualifiers) if query.question else "")
-        if not all(len(table.words.find(stem)[0]) for stem in stems(word.plain))
+        if not _is_in_a_paper(table, word.typed)
     }
     if not unknown:
         return reading

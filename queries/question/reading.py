@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
+from kg.metrics import name_metric
 from kg.text.terms import spaced_stems
 from queries.matching.effects import EffectNames
 from queries.matching.tasks import TaskNames
@@ -12,8 +13,9 @@ from queries.question.records import Frame, Reading
 from queries.question.sentence import Sentence
 from queries.question.spelling import Speller
 from queries.question.steps.aims import read_aim
+from queries.question.steps.circumstances import drop_circumstances, take_data_size
 from queries.question.steps.comparisons import take_comparison
-from queries.question.steps.costs import take_conceded, take_kept
+from queries.question.steps.costs import ignore_waived, take_conceded, take_kept
 from queries.question.steps.descriptions import take_descriptions
 from queries.question.steps.effects import by_importance, fault_to_avoid, take_effects, take_unlisted_effect
 from queries.question.steps.exclusions import take_exclusions
@@ -22,7 +24,7 @@ from queries.question.steps.scope import take_dataset, take_venue, take_years
 from queries.question.steps.tasks import take_described_task, take_loose_task, take_means, take_task
 from queries.question.steps.thresholds import take_threshold
 from queries.question.words import split_tokens
-from queries.records import Constraints, Filters, Query
+from queries.records import Constraints, Filters, Intent, Query
 
 _FEW_PHRASES = 2  # with more, some are only the asker's circumstances
 
@@ -43,6 +45,9 @@ def read_query(query: Query, speller: Speller, effects: EffectNames, tasks: Task
     venue, venue_year = take_venue(sentence)
     year = take_years(sentence) or venue_year
     descriptions = take_descriptions(sentence)
+    drop_circumstances(sentence)
+    remarks.qualifiers += take_data_size(sentence)
+    ignore_waived(sentence)
     kept = take_kept(sentence)
     at_least = take_threshold(sentence)
     without = take_exclusions(sentence)
@@ -54,7 +59,7 @@ def read_query(query: Query, speller: Speller, effects: EffectNames, tasks: Task
         remarks.take_modifier(sentence, mention)
     asked = by_importance(take_effects(sentence), descriptions)
     if not (asked or metric):
-        asked = fault_to_avoid(kept) or take_unlisted_effect(sentence, effects)
+        asked = fault_to_avoid(sentence, kept) or take_unlisted_effect(sentence, effects)
     if not task:
         task = mention.name if mention else take_described_task(sentence, descriptions, tasks)
         task, task_names = (task, (task,)) if task else take_loose_task(sentence, tasks)
@@ -62,6 +67,8 @@ def read_query(query: Query, speller: Speller, effects: EffectNames, tasks: Task
     further = () if metric else tuple(each.metric for each in asked[1:])
     if asked and not metric:
         effect, metric = asked[0].metric.name, asked[0].metric
+        if frame.intent is Intent.HARMS and effect == "accuracy":  # said loosely of any score
+            further += (name_metric("performance"),)
     intent, outcome, movement = read_aim(
         sentence, frame, asked, metric, has_a_problem=bool(descriptions or kept)
     )

@@ -13,7 +13,7 @@ from kg.metrics.catalogue import catalogue
 from kg.metrics.cues import cue_of
 from kg.metrics.naming import find_metrics
 from kg.text.spelling import plain_words
-from kg.text.terms import stems
+from kg.text.terms import pairs, stems
 from queries.index.embedding import is_common_word
 from queries.index.table import Table
 from queries.question.steps.descriptions import lay_vocabulary
@@ -128,5 +128,25 @@ class Speller:
             return word
         return QuestionWord(meant, meant, word.hyphenated)
 
+    def _mend_in_context(self, words: list[QuestionWord], at: int) -> QuestionWord:
+        """A word that no paper has is corrected if that makes a usual pair: "dependency parsng"."""
+        word = words[at].plain
+        is_plain = words[at].typed.islower() and word.isascii() and word.isalpha()
+        if not is_plain or len(word) < _SHORTEST_TYPO or word in FILLERS or self._papers_with(word):
+            return words[at]
+        if _is_english(word) or _fills_a_slot(word) or dataset_named(word):
+            return words[at]
+        before = stems(words[at - 1].plain)[-1:] if at else []
+        after = stems(words[at + 1].plain)[:1] if at + 1 < len(words) else []
+
+        def papers(meant: str) -> int:
+            usual = pairs([*before, *stems(meant), *after]) if stems(meant) else []
+            return max((len(self._table.words.find(pair)[0]) for pair in usual), default=0)
+
+        near = process.extract(word, self._vocabulary, scorer=OSA.distance, score_cutoff=1, limit=None)
+        meant = max((each for each, _, _ in near), key=papers, default="")
+        return QuestionWord(meant, meant, words[at].hyphenated) if papers(meant) >= _OFTEN else words[at]
+
     def mended(self, words: list[QuestionWord]) -> list[QuestionWord]:
-        return [self._mend(words, at) for at in range(len(words))]
+        alone = [self._mend(words, at) for at in range(len(words))]
+        return [self._mend_in_context(alone, at) for at in range(len(alone))]

@@ -56,12 +56,12 @@ class Matches:
         return OutcomeCounts(**{name: int(np.count_nonzero(found)) for name, found in counts.items()})
 
     def deserving_a_place(self, limit: int) -> Rows:
-        """The papers to list as related: those that score in the top ten, but are not shown as hits."""
+        """The papers to list as related: those that score in the top ten, but have no fitting claim."""
         shown = self.papers[:limit]
         places = _PLACES if len(self.best) >= _PLACES else limit
         rivals = np.concatenate([self.papers[:places], self.related[:places]])
         first = rivals[np.argsort(-self.paper_scores[rivals], kind="stable")][: min(places, limit)]
-        return first[~np.isin(first, shown)][: max(_RELATED_BESIDE_HITS, limit - len(shown))]
+        return first[~np.isin(first, self.papers)][: max(_RELATED_BESIDE_HITS, limit - len(shown))]
 
 
 def _best_first(table: Table, papers: Rows, scores: Scores, tie_breaks: NDArray[np.integer]) -> Rows:

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from kg.metrics import Aspect, name_metric
 from kg.text.wording import counted
 from queries.matching.phrases import prominence
+from queries.matching.slots import naming_language
+from queries.question.languages import languages_in
 from queries.ranking.matches import Matches
 from queries.records import Answer, Intent
 
@@ -20,16 +22,33 @@ def on_reading(answer: Answer, matches: Matches) -> Iterator[str]:
         yield f"Ignored: {_quoted(answer.query.ignored)}."
 
 
+def _on_qualifiers(answer: Answer, matches: Matches) -> Iterator[str]:
+    query, table = answer.query, matches.table
+    shown = [*matches.papers[: len(answer.hits)], *matches.related[: len(answer.related)]]
+    languages = languages_in(query.qualifiers)
+    for language in languages:
+        if (count := int(naming_language(table, language)[shown].sum())) <= len(shown) / 2:
+            share = f"Only {count}" if count else "None"
+            yield f"{share} of these papers mention{'s' * (count < 2)} {language[0]}."
+    is_the_only_one = len(query.qualifiers) == 1 and not (query.ignored or languages)
+    if is_the_only_one and not prominence(table, query.qualifiers[0])[shown].any():
+        yield f"None of these papers mentions {_quoted(query.qualifiers)} in those words."
+
+
 def on_hits(answer: Answer, matches: Matches) -> Iterator[str]:
-    query, metric = answer.query, matches.reading.metric
+    metric = matches.reading.metric
     if answer.intent is Intent.HARMS:
         if not answer.outcomes.worse:
             yield "No matching claim reports a worse result."
         yield "Abstracts under-report harm, so few worse results are no proof that there are none."
-    if len(query.qualifiers) == 1 and not query.ignored:
-        shown = [*matches.papers[: len(answer.hits)], *matches.related[: len(answer.related)]]
-        if not prominence(matches.table, query.qualifiers[0])[shown].any():
-            yield f"None of these papers mentions {_quoted(query.qualifiers)} in those words."
+    if further := ", ".join(each.name for each in matches.reading.further_metrics):
+        yield f"Also searched for the effect: {further}."
+    for conceded in (each for each in matches.kept if each.is_conceded):
+        if conceded.lost[matches.papers].any():
+            yield f"Papers that report worse {conceded.name} come first."
+        else:
+            yield f"No matching paper reports worse {conceded.name}."
+    yield from _on_qualifiers(answer, matches)
     is_generic = any(name_metric(hit.mechanism.metric).aspect is Aspect.GENERIC for hit in answer.hits)
     if metric and metric.aspect is not Aspect.GENERIC and is_generic:
         yield f"Some of these claims speak of performance or quality without naming {metric.name}."

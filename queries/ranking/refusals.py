@@ -48,6 +48,8 @@ def not_understood(answer: Answer, tasks: TaskNames) -> Answer:
 
 def _unknown_names(table: Table, filters: Filters) -> Iterator[str]:
     """A sentence for each filter that no paper in the graph passes, with the nearest names that some do."""
+    if (years := filters.years) and not ((table.years >= max(years[0], 1)) & (table.years <= years[1])).any():
+        yield f"No paper in the graph has the year {filters.year}."
     venue = (filters.venue or "").strip().lower()
     unknown = {
         "venue": venue not in table.named("venue") and filters.venue,

@@ -7,6 +7,7 @@ from kg.text.wording import counted
 from queries.exports.selection import web_link
 from queries.exports.wording import movement
 from queries.records import Answer
+from queries.views.reading import reading_sentences
 
 # The class names keep MathJax from reading dollar signs in an abstract as TeX.
 _TEMPLATE = """
@@ -16,10 +17,17 @@ _TEMPLATE = """
 {%- if link %}</a>{% endif %}{% if paper.year %} ({{ paper.year }}){% endif %}</td>
 {% endmacro %}
 <div class="tex2jax_ignore mathjax_ignore">
+{% if reading %}<p>{{ reading }}</p>{% endif %}
 {% for note in answer.notes %}<p><em>{{ note }}</em></p>{% endfor %}
+{% for each in answer.suggestions %}<p>Try asking: {{ each }}</p>{% endfor %}
 {% if answer.hits %}
 <p>The best {{ answer.hits | length }} of {{ counted(answer.papers, "paper") }}.
 These are the authors' claims, as a model read them.</p>
+{% if answer.intent == "harms" %}
+{% set counts = answer.outcomes %}
+<p>Papers by outcome:
+better {{ counts.better }}, preserved {{ counts.preserved }}, worse {{ counts.worse }}.</p>
+{% endif %}
 <table><tr><th>Method</th><th>Result</th><th>Evidence</th><th>Paper</th></tr>
 {% for hit in answer.hits %}
 {% set claim = hit.mechanism %}
@@ -51,5 +59,10 @@ These are the authors' claims, as a model read them.</p>
 def answer_html(answer: Answer) -> str:
     template = Environment(autoescape=True, trim_blocks=True).from_string(_TEMPLATE)
     return template.render(
-        answer=answer, amount_phrase=amount_phrase, counted=counted, movement=movement, web_link=web_link
+        answer=answer,
+        reading=" ".join(reading_sentences(answer)),
+        amount_phrase=amount_phrase,
+        counted=counted,
+        movement=movement,
+        web_link=web_link,
     )

@@ -1,6 +1,7 @@
 """Claims as flat rows, for a DataFrame."""
 
 from collections.abc import Sequence
+from enum import Enum
 
 from kg.records import Mechanism, Paper
 from kg.serialise import AMOUNT_COLUMNS, EVENT_SPANS, Json, amount_columns
@@ -34,6 +35,7 @@ def _paper_columns(paper: Paper) -> Json:
 
 
 def claim_row(paper: Paper, mechanism: Mechanism, tasks: Sequence[str]) -> Json:
+    amount = amount_columns(paper.abstract, mechanism)
     return {
         **_paper_columns(paper),
         "claim_id": mechanism.id,
@@ -42,7 +44,7 @@ def claim_row(paper: Paper, mechanism: Mechanism, tasks: Sequence[str]) -> Json:
         **{name: str(getattr(mechanism, name)) for name in _LABELS},
         **{name: list(getattr(mechanism, name)) for name in _LINKS},
         "confidence": mechanism.confidence,
-        **amount_columns(paper.abstract, mechanism),
+        **{name: each.value if isinstance(each, Enum) else each for name, each in amount.items()},
         "tasks": list(tasks),
         "evidence": evidence(paper.abstract, mechanism),
     }

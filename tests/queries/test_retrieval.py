@@ -122,7 +122,37 @@ def test_each_gain_stands_beside_its_cost(graph, query):
 
 
 def test_a_conceded_metric_puts_its_losses_first(graph):
-    assert ids(graph.ask(f"{FASTER} with worse BLEU").hits)[0] == "lost"
+    answer = graph.ask(f"{FASTER} with worse BLEU")
+    assert ids(answer.hits)[0] == "lost" and "Papers that report worse BLEU come first." in answer.notes
+    assert "No matching paper reports worse fluency." in graph.ask(f"{FASTER} with worse fluency").notes
+
+
+def test_a_hit_beyond_the_limit_is_not_called_related(graph):
+    for question in (f"{FASTER} with worse BLEU", f"{FASTER} without losing BLEU"):
+        assert not {"kept", "lost", "silent"} & set(ids(graph.ask(question, limit=1).related))
+
+
+def test_an_answer_names_every_effect_that_it_searched_for(graph):
+    assert "Also searched for the effect: model size." in graph.ask(f"{FASTER} and smaller").notes
+
+
+def test_papers_on_the_named_language_come_first_by_any_of_its_names(home):
+    def on(language):
+        return paper(language, "a gazetteer", "improves", "F1", NER, f"We study NER for {language}. ")
+
+    answer = ask("improve NER for Bengali", home=fill_store(home, *map(on, ("Hindi", "Bangla", "Tamil"))))
+    assert ids(answer.hits)[0] == "Bangla" and "Only 1 of these papers mentions Bengali." in answer.notes
+
+
+def test_a_short_typo_is_mended_by_its_neighbour(home):
+    papers = (prediction(f"p{n}", "We study lattice scoring.", title="Lattice Scoring") for n in range(3))
+    searcher = Searcher(fill_store(home, *papers))
+    assert "Read “scorng” as “scoring”." in searcher.ask("lattice scorng").notes
+    assert "Read “scorng” as “scoring”." not in searcher.ask("study scorng").notes
+
+
+def test_a_year_that_the_graph_lacks_is_named(graph):
+    assert "No paper in the graph has the year 1999." in graph.ask(f"{FASTER} in 1999").notes[-1]
 
 
 @pytest.mark.parametrize(
@@ -227,3 +257,10 @@ def test_an_answer_in_a_notebook(graph, graph_home):
     rows = list(claims(home=graph_home))
     (row,) = (each for each in rows if each["claim_id"] == first["claim_id"])
     assert len(rows) == 10 and row.items() <= first.items() and row["amount_unit"] == "times"
+    assert type(row["amount_kind"]) is str
+
+
+def test_a_notebook_shows_the_reading_the_counts_and_what_to_try(graph):
+    page = " ".join(graph.ask("does pruning ever hurt?")._repr_html_().split())
+    assert "Conditions: operation: pruning." in page and "better 2, preserved 0, worse 1" in page
+    assert "Try asking: " in graph.ask("asdf qwerty")._repr_html_()

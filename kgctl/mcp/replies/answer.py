@@ -1,14 +1,13 @@
 """The reply of `ask`."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from kg.text.controls import json_text
 from kg.text.wording import counted
 from kgctl.mcp.replies.lines import Paging, credit_lines, hit_lines, related_lines, reply, tallies
 from queries.analysis.surveys.follow_up import comparison_options, is_comparison
-from queries.exports.scope import conditions
 from queries.records import Answer, Intent
+from queries.views.reading import reading_sentences
 
 
 def _better_tool(answer: Answer) -> str | None:
@@ -20,19 +19,8 @@ def _better_tool(answer: Answer) -> str | None:
     return None
 
 
-def _reading(answer: Answer) -> Iterator[str | None]:
-    query = answer.query
-    if len(answer.sides) > 1:  # the operation is only the first side
-        yield f"Comparing: {' with '.join(answer.sides)}."
-        query = replace(query, operation=None)
-    # A question about harms orders the hits by outcome, and does not filter them.
-    yield conditions(replace(query, outcome=None) if answer.intent is Intent.HARMS else query)
-    if query.qualifiers:
-        yield f"Ranked by the words: {', '.join(query.qualifiers)}."
-
-
 def _lines(answer: Answer, page: Paging, held: str) -> Iterator[str | None]:
-    yield from _reading(answer)
+    yield from reading_sentences(answer)
     yield f"{held} With a fitting claim: {answer.papers:,}."
     if answer.intent is Intent.HARMS and answer.hits:
         yield f"Papers by outcome: {tallies(answer.outcomes)}. Any that report harm come first."

@@ -88,7 +88,17 @@ def _rivals(sentence: Sentence, tasks: TaskNames) -> Frame | None:
     return None
 
 
+def _is_a_bare_choice(sentence: Sentence) -> bool:
+    """True of a question that opens with two methods: "LoRA or adapters?"."""
+    first = sentence.phrase_from(1)
+    if not first or sentence.free[first.stop] != "or":
+        return False
+    return all(method_named(sentence.typed(span)) for span in (first, sentence.phrase_from(first.stop + 1)))
+
+
 def take_comparison(sentence: Sentence, tasks: TaskNames) -> Frame | None:
+    if _is_a_bare_choice(sentence) and (choice := _pair(sentence, "", "or", tasks)):
+        return choice
     for lead, between in _PAIRS:
         if frame := _pair(sentence, lead, between, tasks):
             return frame

@@ -124,10 +124,35 @@ _BEFORE_CONCEDED = (
         None,
     ),
 )
+_WORSENS = r"(?:drops?|suffers?|falls?|degrades?|go(?:es)? down|(?:gets?|be|is) (?:a bit |slightly )?worse)"
+_AROUND_CONCEDED = (
+    rf"(?:even if|ok if|okay if|fine if) (?:the |my |our )?(?P<metric>(?:\w+ )??\w+) {_WORSENS}",
+    rf"(?:but|,) (?:the |my |our )?(?P<metric>(?:\w+ )??\w+) (?:can|may) {_WORSENS}",
+)
+_BEFORE_WAIVED = r"not (?:really )?(?:care|worry|worried) about|regardless of|never mind|no matter"
+_AFTER_WAIVED = r"(?:does not matter|is not (?:important|an issue|a concern|a problem)|is no object)"
+
+
+def ignore_waived(sentence: Sentence) -> None:
+    """In "faster, and I don't care about BLEU", BLEU is neither an effect nor a cost."""
+    for found in sentence.find_all(_BEFORE_WAIVED):
+        for span, _ in list(_metrics_from(sentence, found.span().stop, unlisted=False)):
+            sentence.drop(found.span())
+            sentence.ignore(span)
+    for found in sentence.find_all(_AFTER_WAIVED):
+        if sentence.is_a_metric(span := sentence.phrase_before(found.span().start)):
+            sentence.drop(found.span())
+            sentence.ignore(span)
 
 
 def take_conceded(sentence: Sentence) -> list[str]:
     conceded = []
+    for pattern in _AROUND_CONCEDED:
+        for found in sentence.find_all(pattern):
+            if sentence.is_a_metric(span := found.span("metric")):
+                sentence.drop(found.span())
+                sentence.take(span)
+                conceded.append(name_metric(found["metric"]).name)
     for pattern, polarity in _BEFORE_CONCEDED:
         for found in sentence.find_all(pattern):
             for span, metric in list(_metrics_from(sentence, found.span().stop, unlisted=False)):

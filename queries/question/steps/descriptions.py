@@ -1,5 +1,6 @@
 """Lay descriptions of a problem, and the field's terms for them. `data/descriptions.txt` lists them."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
@@ -11,6 +12,7 @@ from queries.question.sentence import TAKEN, Sentence
 from queries.question.words import COMMA, FULL_STOP, data_lines
 
 _LONGEST_GAP = 3  # words
+_GIGABYTES = re.compile(r"[0-9]+(?=gi?b$)")
 
 
 class Meaning(StrEnum):
@@ -104,7 +106,7 @@ def _splits_a_word(sentence: Sentence, places: tuple[int, ...]) -> bool:
 
 
 def _find(sentence: Sentence) -> Iterator[Description]:
-    words = [stem(word) for word in sentence.free]
+    words = [stem(_GIGABYTES.sub("", word)) for word in sentence.free]
     for at, word in enumerate(words):
         for parts, concept in _lexicon().by_first_stem.get(word, ()):
             if (places := _match(parts, words, at)) and not _splits_a_word(sentence, places):

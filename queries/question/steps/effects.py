@@ -24,6 +24,7 @@ _SELF_MOVING = re.compile(r"compress|shrink|speed(?:s|ing)? ?up|accelerat|safer|
 _DEGREE = {"too", "so", "very", "painfully", "really", "extremely", "not", "double"}
 _BETWEEN = DETERMINERS | {"of", "up", "down", "model", "overall", "number", "amount", "on", "both", "as"}
 _DESCRIBING = {"stronger", "larger", "bigger", "longer", "shorter", "best"}  # "stronger teachers"
+_COMBATS = r"(?:defend|protect|guard|stop|prevent|block|resist|mitigat|remov|reduc)(?:e|p?ing)?"
 _REACH = 5  # words between a verb and its metric
 _STAGES = {
     "inference": r"inference|decoding|serving|serve",
@@ -147,8 +148,10 @@ def by_importance(named: list[Effect], descriptions: list[Description]) -> list[
     return list(first.values())
 
 
-def fault_to_avoid(kept: list[Metric]) -> list[Effect]:
-    """With no other effect, "summaries without hallucinations" asks for fewer of them."""
+def fault_to_avoid(sentence: Sentence, kept: list[Metric]) -> list[Effect]:
+    """With no other aim, "summaries without hallucinations" asks for fewer of them."""
+    if sentence.find(_COMBATS):
+        return []
     faults = (each for each in kept if each.aspect is Aspect.PROPERTY and each.higher_is_better is False)
     return [Effect(each, 0, Cue.RELIEF) for each in faults][:1]
 

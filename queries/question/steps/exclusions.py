@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from kg.entities import MethodKind, method_kind
 from queries.question.sentence import Sentence
 
 _USING = (
@@ -27,8 +28,10 @@ _RESOURCE = re.compile(
 _TRAINING = (
     (re.compile(r"(?:(?:extra|additional|further) )?fine ?tun(?:e|ing)(?! data)\b.*"), "fine-tuning"),
     (re.compile(r"(?:(?:extra|additional|further) )?(?:re ?)?train(?:ing)?"), "training"),
+    (re.compile(r"(?:re ?train(?:ing)?|train) (?!data|set|time).*"), "training"),
     (re.compile(r"(?:changing|updating|touching|modifying)(?: \w+)? (?:weights|parameters)"), "training"),
 )
+_HARDWARE = r"(?:on|in|into|with) (?:\w+ ){0,3}(?:gpus?|cpus?|laptops?|phones?|devices?|cards?|[0-9]* ?gb)"
 _NOTHING = {"luck", "success", "avail", "doubt"}
 _UNAPPLIED = r"(?:but )?not (?:in|for|on|about)(?! the| a )|non(?= english)"
 
@@ -54,8 +57,29 @@ def _listed_from(sentence: Sentence, at: int, *, any_noun: bool) -> Iterator[ran
             yield from _listed_from(sentence, span.stop + 1, any_noun=False)
 
 
+def _is_a_complaint(sentence: Sentence, lead: range, span: range) -> bool:
+    """True of "can't fit Llama" and "can't train BERT on a laptop", where the asker wants to."""
+    if not sentence.text(lead).endswith(("can not", "able to")):
+        return False
+    starts_with_a_means = _is_a_means(sentence, span[:1]) or _name(sentence, span) != sentence.typed(span)
+    on_hardware = any(found.span().start == span.stop for found in sentence.find_all(_HARDWARE))
+    return on_hardware or not (starts_with_a_means or _RESOURCE.search(sentence.text(span)))
+
+
+def _take_negated_models(sentence: Sentence) -> Iterator[str]:
+    """As in "non-LLM" and "BERT-free". With a technique, such a word names another: "non-contrastive"."""
+    for span, name in sentence.methods.items():
+        if method_kind(name) is MethodKind.MODEL and sentence.is_free(span):
+            if sentence.free[span.start - 1] == "non":
+                sentence.drop([span.start - 1, *span])
+                yield sentence.typed(span)
+            elif sentence.free[span.stop] == "free" and sentence.words[span.stop].hyphenated:
+                sentence.drop([*span, span.stop])
+                yield sentence.typed(span)
+
+
 def take_exclusions(sentence: Sentence) -> list[str]:
-    excluded = []
+    excluded = list(_take_negated_models(sentence))
     for found in sentence.find_all(r"(?P<what>fine tuning|finetuning|training|tuning|retrieval) free"):
         excluded.append(_name(sentence, found.span("what")))
         sentence.take(found.span())  # papers use this very word
@@ -64,6 +88,8 @@ def take_exclusions(sentence: Sentence) -> list[str]:
             lead = found.span()
             if lead and sentence.is_free(lead):
                 for span in list(_listed_from(sentence, lead.stop, any_noun=pattern == _WITHOUT)):
+                    if _is_a_complaint(sentence, lead, span):
+                        break
                     excluded.append(_name(sentence, span))
                     sentence.drop([*lead, *span])
     # Searching for the words of a negation would find the very papers that are not wanted.

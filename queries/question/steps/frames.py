@@ -9,8 +9,8 @@ from queries.question.words import FILLERS
 _GOOD = "improve|help|boost|benefit(?! from)|enhance|pay off"
 _BAD = (
     r"hurt|harm|degrade|worsen|damage|impair|backfire|fail|break|not (?:help|work)|go wrong"
-    r"|make (?:\w+ ){1,2}worse|come at (?:a|the) (?:cost|expense|price)|cause (?:problems|harm)|cost(?= [.,])"
-    r"|have (?:\w+ ){0,2}(?:downsides?|drawbacks?|side effects)"
+    r"|make (?P<object>\w+(?: \w+)?) worse|come at (?:a|the) (?:cost|expense|price)|cause (?:problems|harm)"
+    r"|cost(?= [.,])|have (?:\w+ ){0,2}(?:downsides?|drawbacks?|side effects)"
 )
 _NEUTRAL = "do|affect|change|influence|impact|work|matter|achieve|give|perform|lead to|cause"
 # These verbs stay in the sentence, where they name the effect or its direction.
@@ -48,6 +48,7 @@ _FRAMES = (
         rf"(?:with|by) {_OPERATION}{_END}",
         _HARMS,
     ),
+    (rf"{_NOUN_LEAD}(?:harm|risks?|danger|downside|catch) (?:in|to|from) {_OPERATION}{_END}", _HARMS),
     (rf"(?<=^\. ){_OPERATION} (?:downsides|drawbacks|pitfalls|side effects)", _HARMS),
     (rf"(?:what|where|when) {_AUXILIARY} {_OPERATION}{_ADVERBS} (?:{_GOOD})", _BENEFITS),
     (rf"{_NOUN_LEAD}(?:benefits?|advantages?|gains) (?:of|from) {_OPERATION}{_END}", _BENEFITS),
@@ -63,8 +64,9 @@ _FRAMES = (
     (rf"{_CLAUSE}(?:when )?should (?:i|we|you) (?:use|try) {_OPERATION}{_END}", _OPEN),
 )
 _SURVEY = (
-    r"what (?:has |have )?(?:changed|happened)|what (?:is )?new|(?<=^\. )(?:research |recent )?trends"
-    r"|trends (?:in|for|of)|(?:survey|overview|landscape|(?<!dialogue )history|evolution|taxonomy) (?:of|on)"
+    r"what (?:has |have )?(?:changed|happened)|what (?:is )?(?:new|different(?= about| now| in))"
+    r"|(?<=^\. )(?:research |recent )?trends|trends (?:in|for|of)"
+    r"|(?:survey|overview|landscape|(?<!dialogue )history|evolution|taxonomy) (?:of|on)"
     r"|(?<=^\. )survey(?! (?:responses|data|questions))|literature review (?:of|on)"
     r"|(?:recent|latest) (?:advances|progress|developments|trends)|state of (?:the field|research)"
     r"|(?:main|major|different|common) (?:ways|approaches|methods|techniques|families|directions)"
@@ -131,6 +133,7 @@ def take_frame(sentence: Sentence) -> Frame | None:
             named = found.span("operation")
             span = _operation(sentence, named)
             if span and not _is_a_subject(sentence, span) and _has_a_verb(sentence, span):
-                sentence.drop(at for at in found.span() if at not in named)
+                harmed = found.span("object") if "<object>" in pattern and found["object"] else range(0)
+                sentence.drop(at for at in found.span() if at not in named and at not in harmed)
                 return Frame(intent, sentence.take(span), outcome)
     return None

@@ -32,6 +32,7 @@ _PERIODS = (
     (rf"(?:before|pre|prior to|older than|earlier than) {_LAST}", 1),
     (rf"(?:in|from|during|of|year) (?P<first>(?P<last>{_YEAR}))", 0),
     (rf"(?<=[.,] )(?P<first>(?P<last>{_YEAR}))(?= [.,]| (?:{_PAPERS}))", 0),
+    (r"(?<!and )(?<!or )(?<!to )(?<!size )(?<!length )(?P<first>(?P<last>20[12][0-9]))(?= \.$)", 0),
 )
 _SMALL_NUMBERS = {"two": 2, "three": 3, "four": 4, "five": 5, "ten": 10}
 _RECENT = rf"(?:last|past) (?P<count>[0-9]{{1,2}}|{'|'.join(_SMALL_NUMBERS)}) years"
@@ -63,6 +64,7 @@ def _names_an_edition(sentence: Sentence, span: range) -> bool:
     before = range(span.start - 1, span.start)
     name = sentence.typed(before)
     is_a_name = name[1:] != name[1:].lower() or name in _SHARED_TASKS.split("|")
+    is_a_name |= dataset_named(f"{name} {sentence.plain[span.start]}") is not None
     return sentence.plain[span.start].isdigit() and sentence.is_free(before) and is_a_name
 
 

@@ -19,6 +19,7 @@ _BARE_TASKS = {"Classification", "Clustering", "Regression", "Retrieval", "Recon
 # People call any assistant a chatbot, while the papers filed under it are about small talk.
 _PRODUCTS = {"Chatbot", "voice assistant"}
 _TOOLS = {"classifier", "classifiers"}  # of any task
+_SOFTWARE = {"bot", "chatbot", "app", "pipeline", "engine", "service", "tool"}  # "our RAG bot"
 _ACTIVITIES = {"parsing", "tagging", "captioning", "recommendation", "stance", "emotion", "simplification"}
 _FEW_PHRASES = 2
 
@@ -124,6 +125,10 @@ def take_task(sentence: Sentence, tasks: TaskNames) -> AskedTask | None:
                 best = AskedTask(tail, wider, needs_its_modifier=True)
                 break
     sentence.take(best.span)
+    if sentence.free[after := best.span.stop] in _SOFTWARE:
+        rest = sentence.phrase_from(after + 1)
+        if not sentence.is_content(after + 1) or sentence.is_a_metric(rest[:1]):
+            sentence.drop([after])
     return best
 
 
