@@ -55,6 +55,14 @@ _FRAMEWORK_FOR = re.compile(
     r"|Editing|Compression)\b)"
 )
 _BY_MEANS = re.compile(r" (?:via|with|using|through|by) ", re.IGNORECASE)
+_BEFORE_WHAT_IS_SERVED = re.compile(r"(?<![Aa]lternative)(?<![Ii]nstead) (?:for|to|in|of) ")
+_ANOTHER_PROPOSAL = re.compile(r", and an? ")
+_PARAMETER_EFFICIENT, _FINE_TUNING = "Parameter-Efficient Tuning", "Fine-Tuning"
+_TUNING = re.compile(
+    r"tun(?:e|ing|able)|adapt|transfer|frozen|freez|prompt|trainable|PEFT|PETL", re.IGNORECASE
+)
+# A teacher or a student is a party to distillation, and no rival way of doing it.
+_TEACHER_OR_STUDENT = re.compile(r"(?<![\w-])(?:teacher|student) (?:model|network)s?\b", re.IGNORECASE)
 _WORD = re.compile(r"[^\W_]{4,}")
 
 
@@ -102,9 +110,13 @@ def _is_the_proposal(paper: Paper, operation: str, sentences: list[str]) -> bool
 
 def _from_title(title: str) -> list[str]:
     parts = re.split(r"[:?!] ", _FRAMEWORK_FOR.sub(":", title))
-    # "A Glancing Model for Non-Autoregressive Translation" is itself non-autoregressive.
-    served = filter(is_efficiency_method, used_in(title.partition(" for ")[2], is_loose=True))
-    return [*(name for part in parts for name in used_in(part, is_loose=True)), *served]
+    return [name for part in parts for name in used_in(part, is_loose=True)]
+
+
+def _efficiency_methods_in(title: str) -> list[str]:
+    """Even as the purpose: "A Glancing Model for Non-Autoregressive Translation" is non-autoregressive."""
+    parts = (part for clause in title.split(": ") for part in _BEFORE_WHAT_IS_SERVED.split(clause))
+    return [name for part in parts for name in used_in(part, is_loose=True) if is_efficiency_method(name)]
 
 
 def _from_description(operation: str, sentences: list[str], is_proposal: bool) -> list[str]:
@@ -112,7 +124,8 @@ def _from_description(operation: str, sentences: list[str], is_proposal: bool) -
     starts = [(each, _follows(_SUBJECT_NEXT, operation, each)) for each in sentences]
     for opening in (_OUR_METHOD, _PROPOSING, _WE_USE) if is_proposal else ():
         starts += [(each, found.end()) for each in sentences if (found := opening.search(each))]
-    described = (used_in(each[start:], is_loose=True) for each, start in starts if start is not None)
+    rests = (_ANOTHER_PROPOSAL.split(each[start:])[0] for each, start in starts if start is not None)
+    described = (used_in(rest, is_loose=True) for rest in rests)
     return next(filter(None, described), [])[:2]
 
 
@@ -120,6 +133,8 @@ def _most_telling(names: Iterable[str]) -> tuple[str, ...]:
     """The most specific names, without repeats: techniques first, then models, then broad methods."""
     distinct = list(dict.fromkeys(names))
     implied = {ancestor for name in distinct for ancestor in method_ancestors(name)}
+    if _PARAMETER_EFFICIENT in {*distinct, *implied}:  # so that LoRA is never on the side of full fine-tuning
+        implied.add(_FINE_TUNING)
     kept = (name for name in distinct if name not in implied and method_kind(name) is not MethodKind.AREA)
     return tuple(
         sorted(kept, key=lambda name: (is_broad_method(name), method_kind(name) is MethodKind.MODEL))
@@ -147,6 +162,10 @@ def link_methods(paper: Paper, claim: Claim) -> tuple[str, ...]:
     is_proposal = _is_the_proposal(paper, operation, sentences)
     if is_proposal and (definition or all(map(is_broad_method, names))):
         names += _from_title(paper.title)
+    if is_proposal:
+        names += _efficiency_methods_in(paper.title)
+    if not _TUNING.search(f"{paper.title} {paper.abstract}"):  # a "parameter-efficient" network is just small
+        names = [name for name in names if name != _PARAMETER_EFFICIENT]
     if not names or (is_proposal and all(map(is_broad_method, names))):
         describing = [each for each in sentences if not _REPORTING.search(each)]
         names += _from_description(operation, describing, is_proposal)
@@ -158,7 +177,7 @@ def link_baselines(paper: Paper, claim: Claim) -> tuple[str, ...]:
     """The methods in a claim's baseline. "Fine-tuned BERT" is BERT, and "strong baselines" is none."""
     if claim.baseline is None:
         return ()
-    text = claim.baseline.text
+    text = _TEACHER_OR_STUDENT.sub("model", claim.baseline.text)
     items = [text] if "without" in text else re.split(r",| (?:and|or) ", text)
     linked: list[str] = []
     for item in items:

@@ -28,6 +28,7 @@ _PURPOSE_IN_AN_OPERATION = {"for", "against"}
 _DENIED_BEFORE = re.compile(r"\b(?:non|un)[- ]?$", re.IGNORECASE)
 _DENIED_AFTER = re.compile(r"[- ](?:free|less|agnostic|independent)\b", re.IGNORECASE)
 _AS_A_MEANS = re.compile(r"[- ](?:based|driven|guided|powered|enhanced|augmented|assisted)\b", re.IGNORECASE)
+_AS_A_TASK = re.compile(r" (?:task|problem)s?(?![\w-])", re.IGNORECASE)
 _REACH = 6  # words from a connective, beyond which a sentence has often moved on
 
 
@@ -60,6 +61,8 @@ def used_in(text: str, *, is_operation: bool = False, is_loose: bool = False) ->
     """
     used = []
     for found, role, distance in _roles(text, method_lexicon(), is_operation):
+        if is_loose and is_broad_method(found.name) and _AS_A_TASK.match(text, found.end):
+            continue
         is_means = role == "means" or (role == "head" and _AS_A_MEANS.match(text, found.end))
         is_plain = not is_broad_method(found.name) and method_kind(found.name) is MethodKind.TECHNIQUE
         is_near = not is_loose or distance <= (_REACH if is_plain else _REACH // 2)

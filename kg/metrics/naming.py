@@ -17,11 +17,15 @@ _FILLERS = (
 )
 _NOISE = re.compile(rf"^(?:(?:{_FILLERS}|(?:{_CHANGES}) (?:in|of)) )+|(?: (?:{_UNITS}|{_CHANGES}))+$")
 _PREPOSITION = re.compile(r" (?:of|with|in|on|for|to|between|towards?|against|across|over|under) ")
-_GLUED_SCORE = re.compile(r"(?<=[Ff]1)0?\.[0-9]+|(?<=BLEU)(?=point|score)")  # "F10.3" is an F1 of 0.3
+_GLUED_SCORE = re.compile(
+    r"(?<=[Ff]1)0?\.[0-9]+"  # "F10.3" is an F1 of 0.3
+    r"|(?:(?<=BLEU)|(?<=F1))(?=point|score)|(?<=[a-z]{5})(?=accuracy|latency|F1)|\b[Tt]oken-level\b(?= )"
+)
 _LONGEST_SPLIT = 5  # words
 _ABBREVIATION = re.compile(r"\(\s*[^\s()]+\s*\)")
 # After another score these only say how it is counted: "ROUGE-1 F1", "F1 accuracy".
 _YIELDING = {"F1", "accuracy"}
+_AMOUNTS_OF_DATA = {"data", "sample", "data sample", "example"}  # as in "with 10 times less data"
 _TRAINING_BEFORE = re.compile(r"\b(?:trains?|converges?) (?:(?:up to|about|over|[\d.]+\S*|times|\w+ly) )*$")
 _TRAINING_AFTER = re.compile(
     r" (?:(?:in|to|during|for|at) )?(?:(?:pre-?)?train(?:ing)?|convergence)\b(?! (?:and|or) )"
@@ -82,7 +86,7 @@ def _rejoined(words: list[str]) -> list[str]:
     """Undo splits inside a known metric's name, as in "perfor-mance" and "M.A.E."."""
     for start in range(len(words) - 1):
         for end in range(min(len(words), start + _LONGEST_SPLIT), start + 1, -1):
-            if (joined := "".join(words[start:end])) in _one_word_names():
+            if (joined := singular("".join(words[start:end]))) in _one_word_names():
                 return [*words[:start], joined, *words[end:]]
     return words
 
@@ -119,9 +123,22 @@ def name_metric(effect: str) -> Metric:
     return replace(base, name=modifiers + base.name, broader=(base.name, *base.broader))
 
 
+def _spelt_out(abstract: str, acronym: str) -> Metric | None:
+    """The known metric that an abstract abbreviates, as in "attack success rate (ASR)"."""
+    if not (acronym.isalpha() and acronym.isupper()):
+        return None
+    initials = "[ -]".join(rf"{letter}\w+" for letter in acronym)
+    found = re.search(rf"\b((?i:{initials})) \({acronym}s?\)", abstract)
+    return metric if found and (metric := name_metric(found[1])).is_known else None
+
+
 def name_in_context(abstract: str, effect: Span) -> Metric:
-    """As `name_metric`, but "faster" in "trains 3 times faster" is training speed."""
+    """As `name_metric`, but "faster" in "trains 3 times faster" is training speed, and acronyms are read."""
     metric = name_metric(effect.text)
+    if metric.name in _AMOUNTS_OF_DATA:
+        return name_metric("training data")
+    if not metric.is_known:
+        return _spelt_out(abstract, effect.text) or metric
     if metric.name == "speed":
         before = abstract[max(0, effect.start - 60) : effect.start]
         if _TRAINING_BEFORE.search(before) or _TRAINING_AFTER.match(abstract, effect.end):

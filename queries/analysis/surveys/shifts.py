@@ -42,4 +42,5 @@ def shifts(families: Sequence[SurveyFamily], held_by_year: ByYear) -> Iterator[s
             f"{each.name} ({before.percentage(each.by_year)} to {after.percentage(each.by_year)})"
             for each in moved[:_MOST_NAMED]
         ]:
-            yield f"From {before.span} to {after.span}, the share {verb} most clearly for {', '.join(named)}."
+            spans = f"{before.span} to {after.span}".replace("-", "–")
+            yield f"From {spans}, the share {verb} most clearly for {', '.join(named)}."

@@ -32,6 +32,17 @@ def notes_on(scope: Scope) -> Iterator[str]:
         yield f"Left out {counted(scope.too_costly, 'paper')} with worse {kept}."
 
 
+def _untallied(scope: Scope) -> Iterator[str]:
+    papers, tallied = (
+        len(scope.first_of_each_paper(each)) for each in (scope.rows, scope.tallied(scope.rows))
+    )
+    if papers > tallied:
+        yield (
+            f"Counted, but in no tally on the topic: {counted(papers - tallied, 'paper')} where it is"
+            " mentioned and only performance is claimed."
+        )
+
+
 def _families(scope: Scope, best: int | None) -> tuple[SurveyFamily, ...]:
     sorter = FamilySorter(scope)
     families = (
@@ -49,6 +60,9 @@ def _families(scope: Scope, best: int | None) -> tuple[SurveyFamily, ...]:
 def survey_of(scope: Scope, topic: str, best: int | None, reasons: Sequence[str] = ()) -> Survey:
     """`best` is the number of hits for each family, or None for one from every paper."""
     matches, families = scope.matches, _families(scope, best)
+    # That more papers use an LLM is no trend in how to be efficient.
+    trending = [each for each in families if not (scope.is_about_efficiency and each.is_broad)]
+    notes = [*notes_on(scope), *reasons, *shifts(trending, scope.held_by_year), *_untallied(scope)]
     return Survey(
         **scope.counts(topic, scope.rows),
         query=scope.query,
@@ -57,6 +71,6 @@ def survey_of(scope: Scope, topic: str, best: int | None, reasons: Sequence[str]
         without_claim=scope.ids_of(scope.without_claim),
         metrics=matches.metrics,
         tasks=with_subtasks(matches.reading.tasks),
-        notes=tuple(dict.fromkeys([*notes_on(scope), *reasons, *shifts(families, scope.held_by_year)])),
+        notes=tuple(dict.fromkeys(notes)),
         credits=(SEMANTIC_SCHOLAR_CREDIT,) if has_source(scope.store, SEMANTIC_SCHOLAR) else (),
     )

@@ -1,9 +1,11 @@
 """The sentences that go with a survey's counts, wherever they are shown."""
 
-from kg.records import Outcome
+import re
+
+from kg.records import Mechanism, Outcome
 from kg.text.wording import counted
 from queries.analysis.surveys.records import Survey
-from queries.exports.wording import claimed_effect, claimed_result
+from queries.exports.wording import claimed_result, movement
 from queries.records import Hit
 
 TALLIED = (Outcome.BETTER, Outcome.PRESERVED, Outcome.WORSE)
@@ -12,6 +14,12 @@ COUNTING = (
     " claim, so a paper may count under several, or under none if it states no change."
 )
 CAVEAT = "These are the authors' claims, as a model read them from abstracts, which under-report losses."
+# These narrow what an amount is of: 1,000 times fewer trainable parameters is not a smaller model.
+_QUALIFIER = re.compile(
+    r"\b(?:trainable|tunable|learnable|trained|tuned|updated|active|activated|additional|extra|task-specific"
+    r"|embedding|attention|peak|GPU|CPU|training|fine-tuning|inference|decoding)(?= )",
+    re.IGNORECASE,
+)
 
 
 def family_count(survey: Survey) -> str:
@@ -30,7 +38,13 @@ def uncounted(survey: Survey) -> str:
     return f"Not counted: {counted(len(survey.without_claim), 'paper')} on the topic with no fitting claim."
 
 
+def _qualified_metric(claim: Mechanism) -> str:
+    before, found, _ = claim.effect.text.partition(claim.metric)
+    qualifiers = _QUALIFIER.findall(before) if found and " and " not in before else []
+    return " ".join([*qualifiers, claim.metric])
+
+
 def finding(hit: Hit) -> str:
     """Such as "reduces latency (by 40%; over BERT; on SQuAD)"."""
     result = claimed_result(hit.paper.abstract, hit.mechanism)
-    return claimed_effect(hit.mechanism) + (result and f" ({result})")
+    return f"{movement(hit.mechanism)} {_qualified_metric(hit.mechanism)}" + (result and f" ({result})")

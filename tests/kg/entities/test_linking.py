@@ -19,6 +19,9 @@ def linked(text, operation, title="", **spans):
             ("Contrastive Learning", "BERT", "Fine-Tuning", "Training Objectives"),
         ),
         ("parameter-efficient LoRA", ("LoRA",)),
+        ("fine-tuning BERT with adapters", ("Adapters", "BERT")),
+        ("a parameter-efficient tuning scheme", ("Parameter-Efficient Tuning",)),
+        ("a parameter-efficient LSTM", ("LSTM",)),
         ("mixup for domain adaptation", ("Mixup",)),
         ("pruning without fine-tuning or distillation", ("Pruning",)),
         ("replacing LSTMs with a CNN", ("Convolutional Networks",)),
@@ -39,6 +42,11 @@ def test_an_operation_links_to_what_it_uses(operation, methods):
         ("We propose ZED.", "ZED: A Toolkit for Continual Learning", ()),
         ("We propose ZED.", "ZED: A Tagger for Speculative Decoding", ("Speculative Decoding",)),
         ("We propose ZED.", "ZED: A Reranker Test for Retrieval-Augmented Generation", ("Reranking",)),
+        ("We propose ZED.", "ZED: Rethinking the Loss in Distillation", ("Knowledge Distillation",)),
+        ("We propose ZED.", "ZED: An Alternative to Pruning", ()),
+        ("We propose ZED.", "ZED: Attacks on Early Exiting", ()),
+        ("We propose ZED. ZED works by recasting the sequence labeling task.", "", ()),
+        ("We propose ZED to tag words, and a parser that uses pruning.", "", ()),
         ("We propose ZED. ZED relies on speculative decoding.", "", ("Speculative Decoding",)),
         ("We propose ZED. ZED outperforms a system that uses pruning.", "", ()),
         ("We propose a tagger. The older ZED is a rival.", "Tagging with Adapters", ()),
@@ -46,6 +54,11 @@ def test_an_operation_links_to_what_it_uses(operation, methods):
 )
 def test_a_coined_name_links_to_what_defines_it(text, title, methods):
     assert linked(text, "ZED", title).methods == methods
+
+
+def test_a_proposal_with_a_method_of_its_own_gets_the_efficiency_method_of_its_title():
+    claimed = linked("We propose a new dropout rule.", "new dropout rule", "Non-Autoregressive Tagging")
+    assert claimed.methods == ("Dropout", "Non-Autoregressive Generation")
 
 
 def test_a_stored_definition_is_used():
@@ -68,6 +81,9 @@ def test_an_acronym_means_what_the_paper_says():
         ("fine-tuned BERT-large and a vanilla Transformer", ("BERT", "Transformer")),
         ("full fine-tuning", ("Fine-Tuning",)),
         ("a model without pruning or adapters", ()),
+        ("the teacher model", ()),
+        ("a BERT student model", ("BERT",)),
+        ("teacher-student models", ("Knowledge Distillation",)),
         ("strong baselines", ()),
         ("the state of the art", ()),
     ],
@@ -79,3 +95,9 @@ def test_baselines(baseline, names):
 def test_datasets():
     mechanism = linked("ZED wins on SQuAD 2.0 and NQ.", "ZED", dataset="SQuAD 2.0 and NQ")
     assert mechanism.datasets == ("SQuAD", "Natural Questions")
+
+
+def test_a_dataset_is_not_the_one_that_its_name_starts_with():
+    names = "bAbI dialog, TREC CAsT-19 and TREC DL"
+    mechanism = linked(f"ZED wins on {names}.", "ZED", dataset=names)
+    assert mechanism.datasets == ("bAbI Dialog", "TREC CAsT", "TREC Deep Learning")

@@ -6,10 +6,12 @@ from hypothesis import strategies as st
 
 from kg.metrics import name_metric
 from kg.metrics.catalogue import catalogue
+from kg.metrics.naming import name_in_context
+from kg.records import Span
 
 SAME = {
     "BLEU": ["bleu", "BLEU points", "BLEU scores", "SacreBLEU", "BLEU-4", "average BLEU gain"],
-    "F1": ["F1-score", "F 1 score", "F-measure", "F1 points", "slot filling F1", "F1 accuracy"],
+    "F1": ["F1-score", "F 1 score", "F-measure", "F1 points", "F1points", "slot filling F1", "F1 accuracy"],
     "macro F1": ["Macro-F1", "macro-averaged F-score", "F1 (macro)"],
     "WER": ["word error rate (WER)", "word-error rates", "relative WER reduction"],
     "ROUGE-1": ["ROUGE1", "Rouge-1 F1", "R-1 points"],
@@ -29,7 +31,11 @@ SAME = {
     ],
     "MAE": ["M.A.E.", "m a e", "mean absolute error"],
     "AUC": ["AU-ROC", "AUROC", "ROC-AUC"],
-    "weighted F1": ["weighted F10.3", "weighted-average F1"],
+    "weighted F1": ["weighted F10.3", "weighted-average F1", "weightedF1"],
+    "accuracy": ["accu-racies", "translationaccuracy", "token-level text-to-phone accuracy"],
+    "accepted tokens": ["acceptance length", "tokens per step"],
+    "repetition": ["repetitive tokens"],
+    "text complexity": ["syntactic complexity"],
     "pass@1": ["Pass@1", "pass at 1"],
     "win rate": ["win-rates", "length-controlled winrate"],
     "KV cache": ["KV cache size", "KV-cache memory usage", "key-value cache"],
@@ -43,6 +49,19 @@ SAME = {
 @pytest.mark.parametrize("name", SAME)
 def test_wordings_of_one_metric_share_its_name(name):
     assert {name_metric(wording).name for wording in SAME[name]} == {name}
+
+
+@pytest.mark.parametrize(
+    ("abstract", "effect", "name"),
+    [
+        ("We lower the Attack Success Rate (ASR).", "ASR", "attack success rate"),
+        ("We help automatic speech recognition (ASR).", "ASR", "asr"),
+        ("We need ten times less data.", "data", "training data"),
+    ],
+)
+def test_the_abstract_says_what_an_effect_means(abstract, effect, name):
+    start = abstract.index(effect)
+    assert name_in_context(abstract, Span(text=effect, start=start, end=start + len(effect))).name == name
 
 
 def test_close_metrics_stay_apart():

@@ -20,6 +20,10 @@ from tests.support import fill_store
 from tests.support import kgctl as command
 from tests.surveying import FASTER, fill_surveyed, paper
 
+UNTALLIED = (
+    "Counted, but in no tally on the topic: 1 paper where it is mentioned and only performance is claimed."
+)
+
 
 @pytest.fixture(scope="module")
 def graph(tmp_path_factory):
@@ -89,6 +93,10 @@ def test_outcomes_on_the_topic_and_on_other_metrics_are_apart(searcher):
     assert found["Early Exit"].other_outcomes == OutcomeCounts(better=1)
 
 
+def test_a_note_counts_the_papers_that_are_in_no_tally(searcher):
+    assert run_survey(searcher, build_query("latency")).notes[-1] == UNTALLIED
+
+
 def test_the_paper_with_an_amount_is_quoted_first(searcher):
     family = families(searcher, "latency")["Knowledge Distillation"]
     assert [hit.paper.id for hit in family.best] == list(family.paper_ids[:3])
@@ -109,7 +117,7 @@ def test_a_topic_is_not_one_of_its_own_families(searcher):
 def test_a_metric_to_keep_leaves_papers_out_and_says_so(searcher):
     survey = run_survey(searcher, build_query("latency", keep="BLEU", without="distillation"))
     assert set(survey.paper_ids) == {"prune-slow", "prune-awkward", "both", "unlisted", "bare"}
-    assert survey.notes == ("Left out 1 paper with worse BLEU.",)
+    assert survey.notes == ("Left out 1 paper with worse BLEU.", UNTALLIED)
 
 
 def test_an_empty_survey_says_why(searcher, home):
@@ -206,6 +214,25 @@ def test_the_table_compiles_with_every_citation(searcher, tmp_path):
         subprocess.run(step, cwd=tmp_path, check=True, capture_output=True)
     assert (tmp_path / "a.bbl").read_text().count(r"\bibitem") == 30
     assert not re.search("undefined|Overfull", (tmp_path / "a.log").read_text(errors="replace"))
+
+
+def test_a_table_of_efficiency_leads_with_its_techniques_and_says_which_parameters(home):
+    others = (paper(f"p{n}", "Contrastive learning", FASTER) for n in range(3))
+    fill_store(home, *others, paper("lora", "LoRA", ("reduces", "the number of trainable parameters")))
+    latex = exported(kgctl.Searcher(home), "latex", "efficiency")[1]
+    assert re.findall(r"\\textbf\{(.*?)\}", latex) == ["Adaptation", "Training"]
+    assert r"\textit{LoRA}: reduces trainable parameters" in latex
+
+
+def test_a_broad_family_is_no_trend_in_efficiency(home):
+    eras = {"Pruning": 2020, "An LLM": 2024}
+    fill_store(
+        home,
+        *(paper(f"{year}-{n}", name, FASTER, year=year) for name, year in eras.items() for n in range(6)),
+    )
+    assert kgctl.survey("latency", home=home).notes == (
+        "From 2020 to 2024, the share fell most clearly for Pruning (100% to 0%).",
+    )
 
 
 def test_a_family_too_long_for_one_row_goes_on_in_the_next(home):

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import TextIO
 
+from kg.entities import is_efficiency_method
+from kg.metrics import Aspect, name_metric
 from queries.analysis.surveys.periods import percentage, periods_of
 from queries.analysis.surveys.records import PaperGroup, Survey, SurveyFamily
 from queries.analysis.surveys.wording import CAVEAT, TALLIED, extent, finding, uncounted
@@ -24,9 +26,10 @@ _PREAMBLE = r"""\documentclass{article}
 \begin{document}
 
 \begingroup\footnotesize\setlength{\tabcolsep}{3pt}\renewcommand{\arraystretch}{1.25}
+\edef\claimwidth{\the\dimexpr\linewidth-3em}
 """
 _PERIODS = 4
-_YEAR_WIDTH, _DIGIT_WIDTH = 3.2, 0.5  # ems
+_YEAR_WIDTH, _SIGN_WIDTH, _DIGIT_WIDTH = 3.2, 1.6, 0.5  # ems
 _CITED_IN_A_ROW = 500  # a row can't break across pages, and is tall until the citations resolve
 _SHORT_TABLE = 20  # families
 _SINGLE = "Families with one paper"
@@ -49,7 +52,11 @@ def _tallies(outcomes: OutcomeCounts) -> list[str]:
 
 
 def _sections(survey: Survey) -> list[tuple[str, list[SurveyFamily]]]:
-    """The families by area, largest first. Singletons, broad and uncatalogued ones come last."""
+    """The families by area, largest first. Singletons, broad and uncatalogued ones come last.
+
+    A survey of efficiency starts with the areas whose techniques are made for it.
+    """
+    is_of_efficiency = any(name_metric(each).aspect is Aspect.EFFICIENCY for each in survey.metrics)
     has_a_tail = len(survey.families) > _SHORT_TABLE
     sections = defaultdict(list)
     for family in survey.families:
@@ -57,7 +64,13 @@ def _sections(survey: Survey) -> list[tuple[str, list[SurveyFamily]]]:
         heading = _BROAD if family.is_broad else _SINGLE if is_single else family.area
         sections[heading if heading and family.area else _UNLISTED].append(family)
     last = {_SINGLE: 1, _BROAD: 2, _UNLISTED: 3}
-    return sorted(sections.items(), key=lambda s: (last.get(s[0], 0), -sum(each.papers for each in s[1])))
+
+    def place(heading: str) -> tuple[int, int, int]:
+        families = sections[heading]
+        apt = sum(each.papers for each in families if is_of_efficiency and is_efficiency_method(each.name))
+        return last.get(heading, 0), -apt, -sum(each.papers for each in families)
+
+    return [(heading, sections[heading]) for heading in sorted(sections, key=place)]
 
 
 def _caption(survey: Survey) -> str:
@@ -75,7 +88,7 @@ class _Table:
     def __init__(self, survey: Survey, keys: CitationKeys) -> None:
         self._survey, self._keys = survey, keys
         self._periods = periods_of(survey.held_by_year, _PERIODS)
-        self._tallied = ["Topic", "Other"] if survey.metrics else ["Outcome"]
+        self._tallied = ["On the topic", "On others"] if survey.metrics else ["Outcome"]
         self._counts, self._signs = 1 + len(self._periods), len(_SIGNS) * len(self._tallied)
         self._columns = 1 + self._counts + self._signs
         self._held = [sum(survey.held_by_year.values()), *(each.held for each in self._periods)]
@@ -83,7 +96,7 @@ class _Table:
     def _layout(self) -> str:
         """The column specification. The first column gets the width that the numeric ones leave."""
         count, sign = (_DIGIT_WIDTH * len(f"{each:,}") for each in (self._held[0], self._survey.papers))
-        numbers = [max(count, _YEAR_WIDTH)] * self._counts + [max(sign, 1)] * self._signs
+        numbers = [max(count, _YEAR_WIDTH)] * self._counts + [max(sign, _SIGN_WIDTH)] * self._signs
         rest = rf"\dimexpr\linewidth-{sum(numbers):.2f}em-{2 * self._columns}\tabcolsep"
         column = r">{{\ragged{}\arraybackslash}}p{{{}}}".format
         return column("right", rest) + "".join(column("left", f"{width:.2f}em") for width in numbers)
@@ -114,7 +127,9 @@ class _Table:
         )
         other = _tallies(family.other_outcomes) if self._survey.metrics else []
         claim = rf"\textit{{{escape(best.mechanism.operation.text)}}}: {escape(finding(best))}"
-        quoted = rf"\newline{{\scriptsize {claim}~{self._keys.cite(best.paper)}}}"
+        # The claim runs on under the numbers, where it mostly fits on one line.
+        cited = rf"\scriptsize\raggedright {claim}~{self._keys.cite(best.paper)}\strut\par\vspace{{2pt}}"
+        quoted = rf"\newline\mbox{{}}\quad\rlap{{\parbox[t]{{\claimwidth}}{{{cited}}}}}"
         yield _row(f"{escape(family.name)} {first}{quoted}", *self._counted(family), *other)
         yield from (self._padded(f"{escape(family.name)}, continued {each}") for each in further)
 
@@ -128,7 +143,9 @@ class _Table:
     def lines(self) -> Iterator[str]:
         yield f"\\begin{{longtable}}{{{self._layout()}}}\n"
         yield f"\\caption{{{_caption(self._survey)}}}\\label{{tab:survey}} \\\\\n"
-        yield f"{self._header()}\\endfirsthead\n{self._header()}\\endhead\n\\bottomrule\n\\endfoot\n"
+        yield f"{self._header()}\\endfirsthead\n"
+        yield f"\\multicolumn{{{self._columns}}}{{l}}{{\\tablename~\\thetable, continued}} \\\\\n"
+        yield f"{self._header()}\\endhead\n\\bottomrule\n\\endfoot\n"
         for place, (heading, families) in enumerate(_sections(self._survey)):
             space = "\\addlinespace\n" if place else ""
             yield f"{space}\\multicolumn{{{self._columns}}}{{l}}{{\\textbf{{{escape(heading)}}}}} \\\\*\n"
