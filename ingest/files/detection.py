@@ -139,4 +139,9 @@ def read_content(content: io.BufferedReader, name: str) -> Entries:
         raise InputError(f"{name} is {kind}, which kgctl can't read.", EXPORT_AGAIN)
     else:
         text = Text(content, name, errors="replace")  # a stray byte must not cost the rest of a library
+        if text.mojibake:
+            yield Remark(
+                f"{name} mixes UTF-8 with bytes that are not, which garbles {text.mojibake!r}. Most text is"
+                " repaired, but ids, keys and some names may stay wrong. Save it as UTF-8 and ingest again."
+            )
         yield from _read_markup(content, text) if _XML_START.match(text.head) else _read_text(text)

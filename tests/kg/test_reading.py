@@ -47,3 +47,15 @@ def test_an_array_streams_whatever_the_size_of_its_records(saved, indent):
 def test_an_array_cut_between_records_is_an_error(saved):
     with pytest.raises(InputError, match="record 2 can't be used: the list is never closed"):
         list(stream_records(saved(b'[{"a": 1},\n'), dict))
+
+
+def test_a_stray_byte_that_makes_a_file_valid_windows_1252_is_refused(saved):
+    path = saved('{"title": "Müller"}\n'.encode() + b'{"title": "Ren\xe9"}\n')
+    for read in (read_text, read_lines, lambda path: stream_records(path, dict)):
+        with pytest.raises(InputError, match=r"mixes UTF-8 .*MÃ¼ller"):
+            list(read(path))
+
+
+def test_windows_1252_that_happens_to_hold_a_utf_8_sequence_is_read(saved):
+    text = "Das Modell ist „groß“ und schön.\n"
+    assert read_text(saved(text.encode("cp1252"))) == text
