@@ -14,6 +14,8 @@ LARGEST_XML = 64 * MEGABYTE  # the Anthology's XML, which is not streamed
 LARGEST_WORKBOOK = 512 * MEGABYTE  # unpacked
 MOST_ROWS = 1_048_576  # in a sheet, as in Excel
 MOST_COLUMNS = 16_384
+MOST_SPANNED_ROWS = 4_000_000  # in all of a workbook's tables, with the gaps that openpyxl fills in
+MOST_SPANNED_CELLS = 250_000_000
 MOST_EMPTY_CELLS = 2_000_000  # in a workbook, beyond the allowance below
 EMPTY_CELLS_PER_FILLED = 20
 

@@ -3,6 +3,7 @@ import io
 import json
 import zipfile
 
+import openpyxl
 import pytest
 
 from ingest.files import read_files
@@ -125,8 +126,9 @@ def test_the_records_before_a_fault_in_xml_load(read):
         (b'<row r="2000000000"><c><v>1</v></c></row>', 1, "past Excel's last"),
         (b"<row>" + b"<c/>" * 10_000 + b"</row>", 250, "empty cells"),
         (b"<row>" + b"<c/>" * 600_000 + b"</row>", 1, "a row of over"),
+        (b'<row r="9"/>', 2_100_000, "empty XML elements"),
     ],
-    ids=["far row", "empty cells", "wide row"],
+    ids=["far row", "empty cells", "wide row", "repeated row"],
 )
 def test_a_padded_workbook_is_refused(read, rows, times, cause):
     out = io.BytesIO()
@@ -137,6 +139,25 @@ def test_a_padded_workbook_is_refused(read, rows, times, cause):
             )
     with pytest.raises(InputError, match=cause):
         read(out.getvalue())
+
+
+@pytest.mark.parametrize(("sheets", "width", "cause"), [(1, 16_384, "cells"), (5, 2, "rows")])
+def test_a_workbook_that_is_mostly_gaps_is_refused(read, monkeypatch, sheets, width, cause):
+    monkeypatch.setattr("ingest.files.formats.workbook.MOST_SPANNED_ROWS", 4_000)
+    monkeypatch.setattr("ingest.files.formats.workbook.MOST_SPANNED_CELLS", 1_000_000)
+
+    def saved(last_row):
+        book, out = openpyxl.Workbook(), io.BytesIO()
+        for _ in range(sheets):
+            sheet = book.create_sheet()
+            sheet.append({1: "title", width: "abstract"})
+            sheet.cell(last_row, width, FIRST)
+        book.save(out)
+        return out.getvalue()
+
+    assert [paper.abstract for paper in read(saved(9))] == [FIRST] * sheets
+    with pytest.raises(InputError, match=f"spans over .* {cause}"):
+        read(saved(1_000))
 
 
 def test_an_empty_file_holds_no_papers(read):
