@@ -14,6 +14,7 @@ from kg.files.writing import refuse_store, replacing
 Output = str | os.PathLike[str] | TextIO
 
 _DEVICE_FOLDERS = (Path("/dev"), Path("/dev/fd"))
+_CHECK_INPUT = "Check the input, or name a new file."
 
 
 def output_path(output: Output) -> Path | None:
@@ -42,7 +43,7 @@ def _text_file(path: Path, *, gzipped: bool) -> Iterator[TextIO]:
 
 @contextmanager
 def writing(output: Output) -> Iterator[TextIO]:
-    """Open a command's output. A file whose name ends in .gz is gzipped."""
+    """Open a command's output. A name that ends in .gz is gzipped. Empty output replaces no file."""
     if not isinstance(output, str | os.PathLike):
         yield output
         return
@@ -58,5 +59,7 @@ def writing(output: Output) -> Iterator[TextIO]:
         place = nullcontext(named) if _is_device(named) else replacing(named)
         with place as path, _text_file(path, gzipped=named.suffix.lower() == ".gz") as text:
             yield text
+            if kept and not text.tell():
+                raise InputError(f"There is nothing to write, so {named} is left as it was.", _CHECK_INPUT)
     except OSError as error:
         raise InputError(f"Can't write {named}: {error.strerror}.", kept) from error

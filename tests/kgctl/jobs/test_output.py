@@ -96,6 +96,20 @@ def test_an_empty_export_replaces_no_file(home, old, command):
     assert kgctl(*command, "-o", old.with_name("new.csv"), "--home", home).returncode == 0
 
 
+@pytest.mark.parametrize("name", ["out.jsonl", "out.jsonl.gz"])
+def test_writing_nothing_replaces_no_file(tmp_path, name):
+    def written(text):
+        with writing(tmp_path / name) as out:
+            out.write(text)
+        return (tmp_path / name).read_bytes()
+
+    good = written("good")
+    assert written("good") == good
+    with pytest.raises(InputError, match="nothing to write"):
+        written("")
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [good]
+
+
 def test_control_characters_are_escaped_in_json(filled):
     printed = kgctl("correct", "show", "p", "--format", "json", "--home", filled).stdout
     assert (printed.isascii(), "\x7f" in printed, json.loads(printed)["title"]) == (True, False, TITLE)
