@@ -4,6 +4,7 @@ import shlex
 import shutil
 import sys
 from pathlib import Path
+from subprocess import list2cmdline
 from typing import Annotated
 
 import typer
@@ -11,6 +12,17 @@ import typer
 from kgctl.cli.common import DeviceOption
 
 app = typer.Typer()
+
+
+def _quoted(path: Path) -> str:
+    """A path as one word in the platform's shell. Windows' cmd knows no single quotes."""
+    return list2cmdline([path]) if sys.platform == "win32" else shlex.quote(str(path))
+
+
+def _activation() -> str:
+    if sys.platform == "win32":
+        return _quoted(Path(sys.prefix, "Scripts", "activate"))
+    return f"source {_quoted(Path(sys.prefix, 'bin', 'activate'))}"
 
 
 @app.command()
@@ -31,7 +43,7 @@ def demo(
     home = build_demo(home, device, progress)
     typer.echo(f'$ kgctl ask "{QUESTION}"\n')
     ask.ask([QUESTION], limit=3, home=home)
-    there = f"--home {shlex.quote(str(home))}"
+    there = f"--home {_quoted(home)}"
     lines = [
         "\nThese papers are invented: cite none of them. To try more on them:",
         f'  kgctl ask "how do I make NER faster" {there}',
@@ -42,7 +54,5 @@ def demo(
     else:
         lines += ["Next, read a year of real papers:", "  kgctl ingest --year 2021"]
     if not shutil.which("kgctl"):
-        lines.append(
-            f"First put kgctl on your PATH: source {shlex.quote(str(Path(sys.prefix, 'bin', 'activate')))}"
-        )
+        lines.append(f"First put kgctl on your PATH: {_activation()}")
     typer.echo("\n".join(lines))
