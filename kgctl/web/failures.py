@@ -12,7 +12,7 @@ from fastapi.responses import HTMLResponse, JSONResponse
 from starlette.exceptions import HTTPException
 
 from kg.errors import InputError, KgctlError
-from kg.text.controls import json_text
+from kg.text.controls import encodable, json_text
 from kgctl.jobs.corrections import CorrectionConflict
 from kgctl.web.rendering.templates import link, render
 from kgctl.web.site import NotFound
@@ -80,7 +80,7 @@ def _reply(
     **keys: object,
 ) -> Response:
     """`retry` is an address for the page to offer, and `keys` go into the JSON."""
-    cause = cause.encode(errors="replace").decode()  # it may quote a lone surrogate from a JSON body
+    cause = encodable(cause)  # it may quote a lone surrogate from a JSON body
     if _is_for_the_api(request):
         return EscapedJSONResponse({"error": cause, "fix": fix, **keys}, status)
     return HTMLResponse(render("failure.html", cause=cause, fix=fix, retry=retry), status)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from kg.cpus import usable_cpus
 from kg.errors import ModelError
+from kg.text.controls import encodable
 from kg.vectors import MODEL, WIDTH
 
 Vectors = NDArray[np.float32]
@@ -87,7 +88,7 @@ def _embed_one(text: str) -> Vectors:
     # No batching: dynamic int8 quantisation shares scales across a batch, so vectors would depend on it.
     with _loading:
         tokenizer, session = _tokenizer(), _session()
-    ids = np.array([tokenizer.encode(text.encode(errors="replace").decode()).ids], dtype=np.int64)
+    ids = np.array([tokenizer.encode(encodable(text)).ids], dtype=np.int64)
     inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
     mean: Vectors = session.run(None, inputs)[0][0].mean(axis=0)
     return mean / np.linalg.norm(mean)

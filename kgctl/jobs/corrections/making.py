@@ -16,6 +16,7 @@ from kg.store.corrections.log import changes_to, log_change
 from kg.store.corrections.undoing import DEPENDENT_PARTS
 from kg.store.extractions import corrected_prediction, derive
 from kg.store.lookup import find_mechanism, find_paper
+from kg.text.controls import encodable
 from kgctl.jobs.corrections.history import (
     Correction,
     CorrectionConflict,
@@ -35,7 +36,7 @@ def _record(store: Store, paper: Paper, note: str, **changed: Any) -> Correction
     # A clock that is behind must not put this change before an earlier one.
     now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
     made_at = max([now, *(earlier.made_at for earlier in changes_to(store, paper.id))])
-    change = Change(made_at=made_at, note=note.encode(errors="replace").decode(), **changed)
+    change = Change(made_at=made_at, note=encodable(note), **changed)
     standing = corrected_prediction(store, paper).claims
     other = same_pair_among(change.after, standing) if change.after else None
     if other and not (change.before and is_same_pair(other, change.before)):

@@ -11,6 +11,7 @@ from kg.records import Claim, Direction, Outcome, Paper, Span
 from kg.serialise import OPTIONAL_SPANS, SPANS
 from kg.store.corrections.applying import catalogued_method
 from kg.store.corrections.mentions import choose_mentions, cuts_a_number, occurrences
+from kg.text.controls import encodable
 from queries.options import one_of
 
 Words = str | Span  # words of the abstract, or a span where the very occurrence matters
@@ -47,7 +48,7 @@ def _dataset_name(name: str) -> str:
     """No catalogue has every dataset, so an unknown name is taken as it is."""
     if len(name) > _LONGEST_NAME:
         raise InputError(f"A dataset's name may have {_LONGEST_NAME} characters at most.")
-    return dataset_named(name) or " ".join(name.encode(errors="replace").decode().split())
+    return dataset_named(name) or " ".join(encodable(name).split())
 
 
 def _candidates(paper: Paper, name: str, given: Words, old: Span | None) -> list[Span]:
