@@ -82,6 +82,12 @@ def _named_by(paper: Paper, phrase: str) -> list[str]:
     return names
 
 
+def _inside(name: str) -> list[str]:
+    """The methods inside a coined name, but not inside a listed part of it: "S-HuBERT" is no BERT."""
+    unlisted = " ".join(part for part in re.split(r"[- ]", name) if not method_lexicon().named(part))
+    return list(filter(None, map(method_named, _INSIDE_A_NAME.findall(unlisted))))
+
+
 def _follows(lead: re.Pattern[str], operation: str, text: str) -> int | None:
     """Where an operation ends, if the text has it right after words that match `lead`."""
     start = text.find(operation)
@@ -151,7 +157,7 @@ def link_methods(paper: Paper, claim: Claim) -> tuple[str, ...]:
         None if names else method_lexicon().named(operation)
     )  # an acronym that means something else here
     if is_coined(operation) or not names:
-        names += filter(None, map(method_named, _INSIDE_A_NAME.findall(operation)))
+        names += _inside(operation)
     definition = claim.definition.text if claim.definition else find_definition(paper, operation)
     if definition:
         # A subtitle such as "Faster Retrieval via Pruning" starts with the task.

@@ -27,6 +27,8 @@ def linked(text, operation, title="", **spans):
         ("replacing LSTMs with a CNN", ("Convolutional Networks",)),
         ("an attention-free tagger", ()),
         ("ZedBERT", ("BERT",)),
+        ("Z-HuBERT", ("HuBERT",)),
+        ("BART-large-CNN", ("BART",)),
         ("model compression", ()),
     ],
 )

@@ -224,6 +224,11 @@ def test_a_table_of_efficiency_leads_with_its_techniques_and_says_which_paramete
     assert r"\textit{LoRA}: reduces trainable parameters" in latex
 
 
+def test_the_last_row_adds_up_the_outcomes_on_other_metrics(searcher):
+    (row,) = (line for line in exported(searcher, "latex")[1].splitlines() if "All families" in line)
+    assert re.findall(r"\d+", row)[-3:] == ["1", "1", "1"]
+
+
 def test_a_broad_family_is_no_trend_in_efficiency(home):
     eras = {"Pruning": 2020, "An LLM": 2024}
     fill_store(

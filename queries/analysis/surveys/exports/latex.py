@@ -136,7 +136,9 @@ class _Table:
     def _totals(self) -> Iterator[str]:
         survey = self._survey
         found = [survey.papers, *(each.count(survey.by_year) for each in self._periods)]
-        yield "\\midrule\n" + self._padded("All families", *self._counted(survey), end="*")
+        other = [sum(getattr(each.other_outcomes, sign) for each in survey.families) for sign in TALLIED]
+        counts = [*self._counted(survey), *_numbers(other if survey.metrics else [])]
+        yield "\\midrule\n" + self._padded("All families", *counts, end="*")
         yield self._padded("Papers held", *_numbers(self._held), end="*")
         yield self._padded("Share of those", *map(escape, map(percentage, found, self._held)))
 
