@@ -42,7 +42,10 @@ class EscapedJSONResponse(JSONResponse):
 
 def _for_the_web(error: KgctlError, home: Path) -> tuple[str, str | None]:
     """The cause and the fix, without the server's paths or advice for the command line."""
-    cause, fix = (text.replace(str(home), "the graph's folder") for text in (error.cause, error.fix or ""))
+    cause, fix = (
+        text.replace(f" in {home}.", " in the graph.").replace(str(home), "the graph's folder")
+        for text in (error.cause, error.fix or "")
+    )
     return cause, None if _FOR_A_TERMINAL.search(fix) else fix or None
 
 

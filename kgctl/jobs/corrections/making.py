@@ -161,7 +161,10 @@ def set_tasks(
         names = dict.fromkeys((*(held if tasks is None else named(tasks)), *added))
         for name in removed:
             if name not in names:
-                raise InputError(f"{paper.id} doesn't have the task {name!r}.")
+                raise InputError(
+                    f"{paper.id} doesn't have the task {name!r}.",
+                    "If a search finds it there by its words or a subtask, set its whole list of tasks.",
+                )
             del names[name]
         moves = {"added_tasks": added, "removed_tasks": removed} if tasks is None else {}
         return _record(store, paper, note, tasks=tuple(names), previous_tasks=held, **moves)

@@ -13,6 +13,7 @@ from kg.metrics import Aspect, name_metric
 from kg.records import Paper
 from kgctl.jobs.corrections import list_corrections
 from kgctl.web.failures import plain
+from kgctl.web.pages.alternatives import names_instead, years_instead
 from kgctl.web.pages.conditions import conditions, corrected_filters
 from kgctl.web.parameters.browsing import CentreMetric, CentreTask, Expanded, PaperId
 from kgctl.web.parameters.search import MOST_HITS, SearchRequest
@@ -62,6 +63,7 @@ def search_page(request: Request, site: CurrentSite, search: Annotated[SearchReq
         problem=problem,
         conditions=list(conditions(search, answer)),
         corrected=list(corrected_filters(search, site.searcher)) if is_dead_end else [],
+        other_years=years_instead(site, answer.query.filters) if answer and is_dead_end else [],
         most_hits=MOST_HITS,
         credits=answer.credits if answer else (),
     )
@@ -89,7 +91,9 @@ def tasks_page(site: CurrentSite, under: Annotated[str, Query(max_length=LONGEST
     try:
         tree = site.searcher.tasks(under.strip() or None)
     except InputError as error:
-        return HTMLResponse(render("tasks.html", under=under, tree=(), problem=plain(error, site.home)), 400)
+        branches = {name: link("/tasks", under=name) for name in names_instead(site, Slot.TASK, under)}
+        page = render("tasks.html", under=under, tree=(), problem=error.cause, branches=branches)
+        return HTMLResponse(page, 400)
     return HTMLResponse(render("tasks.html", under=under, tree=tree, problem=None))
 
 
@@ -108,8 +112,8 @@ def graph_page(
         graph = site.neighbourhood(task, metric, expand)
     except UnknownCentre as error:
         kind, slot = ("task", Slot.TASK) if task else ("metric", Slot.EFFECT)
-        commonest = (each.text for each in site.searcher.complete(slot, limit=5))
-        centres = {name: link("/graph", {kind: name}) for name in (*error.near, *commonest)}
+        names = names_instead(site, slot, task or metric, error.near)
+        centres = {name: link("/graph", {kind: name}) for name in names}
         page = render(
             "graph.html", graph=None, problem=error.cause, centres=centres, typed={kind: task or metric}
         )

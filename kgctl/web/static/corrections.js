@@ -65,8 +65,9 @@ async function send(source, body) {
   }
   source.ariaBusy = null;
   const alert = source.querySelector("[role=alert]");
-  if (alert) alert.replaceChildren(problem, ...links);
-  else toast(problem, null, links);
+  if (!alert) return toast(problem, null, links);
+  document.querySelector(".toast")?.remove(); // an earlier "Saved" would seem to answer this form
+  alert.replaceChildren(problem, ...links);
 }
 
 export function enableCorrections() {

@@ -7,6 +7,7 @@ function explainMissing(id) {
   const notice = document.getElementById("gone");
   notice.hidden = !id;
   const operation = id?.match(/operation:([^/]+)/);
+  notice.querySelector("a").hidden = !operation;
   notice.querySelector("a").search = operation ? new URLSearchParams({ operation: decoded(operation[1]) }) : "";
 }
 

@@ -18,10 +18,19 @@ function save() {
   sessionStorage.setItem(KEY, JSON.stringify(state));
 }
 
+// Undoing an edit of a claim's operation or effect changes its id, and so its editor's. Gives [old, new], or nothing.
+function renamedEditor(open) {
+  const gone = Object.keys(open).filter((key) => !document.getElementById(key));
+  const fresh = [...document.querySelectorAll(".editor")].filter((editor) => !(editor.id in open));
+  return gone.length === 1 && fresh.length === 1 ? [gone[0], fresh[0].id] : [];
+}
+
 function restore({ open, drafts }) {
+  const [oldId, newId] = renamedEditor(open);
+  if (oldId) open[newId] = open[oldId];
   for (const each of sections()) each.open = open[each.dataset.remember] ?? each.open;
   for (const [id, value, span] of drafts) {
-    const field = document.getElementById(id);
+    const field = document.getElementById(oldId ? id.replace(oldId, newId) : id);
     if (field) field.value = value;
     if (field && span) field.dataset.span = span;
   }

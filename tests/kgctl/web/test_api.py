@@ -125,7 +125,8 @@ def test_words_that_are_not_in_the_abstract_are_refused(site, operation):
 def test_an_empty_home_stays_untouched_and_later_papers_appear(home):
     with serving(home) as client:
         assert {path: client.get(path).status_code for path in PAGES} == dict.fromkeys(PAGES, 200)
-        assert "kgctl ingest" in client.get("/").text
+        assert "Ingest a year of the ACL Anthology" in client.get("/").text
+        assert [path for path in PAGES if "kgctl ingest" in client.get(path).text] == []
         assert not home.exists()
         fill_store(home, prediction("late", "Mixup improves F1.", ("Mixup", "F1")))
         assert papers(client, effect="F1") == {"late"}

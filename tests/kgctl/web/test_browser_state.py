@@ -106,6 +106,9 @@ def test_a_link_to_a_node_or_an_edge_outlasts_changes_to_the_graph(page, home):
         page.goto(node)
         page.reload()
         expect(page.get_by_role("status")).to_contain_text("no longer among the nodes shown")
+        expect(page.get_by_role("link", name="Search for it")).to_be_visible()
+        page.evaluate("location.hash = 'operation-1'")
+        expect(page.get_by_role("link", name="Search for it")).to_be_hidden()
 
 
 @pytest.fixture
@@ -162,3 +165,37 @@ def test_a_refusal_points_to_what_stands_in_the_way(page, own_site, editors):
     page.get_by_role("button", name="Undo: added “survey”").click()
     page.get_by_role("link", name="Show that correction").click()
     expect(page.locator(".log li:target")).to_contain_text("edited")
+
+
+def test_a_draft_follows_its_claim_to_another_id(page, own_site):
+    (claim,) = own_site.get("/api/paper?id=names").json()["mechanisms"]
+    own_site.patch(f"/api/mechanisms/{claim['id']}", json={"operation": "gazetteer"})
+    page.goto(own_site.url + "/paper?id=names")
+    editor = page.locator("article .editor")
+    editor.locator("summary").click()
+    editor.get_by_role("textbox", name="Amount").fill("a lot")
+    page.get_by_role("button", name="Undo: edited").click()
+    expect(page.locator(".toast")).to_contain_text("Undone")
+    expect(editor.get_by_role("textbox", name="Operation")).to_have_value("a gazetteer")
+    expect(editor.get_by_role("textbox", name="Amount")).to_have_value("a lot")
+
+    editor.get_by_role("button", name="Save").click()
+    expect(editor.get_by_role("alert")).to_contain_text("not in the abstract")
+    expect(page.locator(".toast")).to_have_count(0)
+
+
+def test_a_paper_can_leave_a_task_that_only_its_title_names(page, home):
+    title, tasks = "Tagging as Machine Translation", ["Named Entity Recognition"]
+    fill_store(home, prediction("p", "Mixup improves F1.", ("Mixup", "F1"), tasks=tasks, title=title))
+    with serving(fill_invented(home)) as site:
+
+        def is_listed(task):
+            return "p" in [hit["paper"]["id"] for hit in site.get(f"/api/ask?task={task}").json()["hits"]]
+
+        assert is_listed("MT")
+        page.goto(site.url + "/paper?id=p")
+        confirm = page.get_by_role("button", name="Confirm these tasks")
+        confirm.click()
+        expect(page.locator(".toast")).to_contain_text("set the tasks to Named Entity Recognition")
+        expect(confirm).to_have_count(0)
+        assert (is_listed("MT"), is_listed("NER")) == (False, True)

@@ -138,6 +138,8 @@ def test_claims_link_to_their_methods_and_datasets(site, path):
         ("/?q=", "what helps"),
         ("/?effect=latency&venue=emnpl", "Venue emnlp"),
         ("/?effect=latency&method=prunning", "Method Pruning"),
+        ("/?effect=latency&year=2023-", "2021"),
+        ("/?q=reduce+latency+in+2019", "2021"),
         ("/?effect=latency&limit=many", "Try again without it"),
         ("/graph?metric=latancy+x", "latency"),
         ("/graph?task=zzz", "Machine Translation"),
@@ -169,3 +171,21 @@ def test_pages_cite_no_command_path_or_validator(site, invented_home, path):
     text = site.get(path).text
     assert not re.search(r"`kgctl|\bcurl\b|\s--[a-z]|Input should|Field required", text)
     assert str(invented_home) not in text
+
+
+@pytest.mark.parametrize(
+    ("path", "first"),
+    [
+        ("/tasks?under=entty+recogniton+zzz", "Named Entity Recognition"),
+        ("/graph?task=trnslation", "Machine Translation"),
+        ("/graph?metric=latncy", "latency"),
+    ],
+)
+def test_a_misspelt_name_leads_to_the_one_meant(site, path, first):
+    offer = read(site, path).xpath("//main//a[@class='chip']")[0]
+    assert offer.text == first
+    assert site.get(offer.get("href")).status_code == 200
+
+
+def test_an_unknown_paper_is_missing_from_the_graph(site):
+    assert "There is no paper 'absent' in the graph." in read(site, "/paper?id=absent").text_content()
