@@ -20,7 +20,7 @@ from kg.progress import Progress
 from kg.records import text_hash
 
 # Distant labels train only the experts: the scorer would learn to trust any task name in a title.
-_PAPER_WEIGHTS = {Source.NLP: 3.0, Source.READ: 1.0, Source.DATASET: 0.3, Source.OTHER_FIELDS: 0.3}
+_PAPER_WEIGHTS = {Source.NLP: 3.0, Source.READ: 0.4, Source.DATASET: 0.3, Source.OTHER_FIELDS: 0.3}
 _ANTHOLOGY_WEIGHT = 6.0  # its leaderboard papers are few, and the closest to what users read
 _SHARE_WITHOUT_TITLE = 0.12
 _PAPERS_AT_ONCE = 256
