@@ -3,7 +3,7 @@
 import gzip
 import io
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TextIO
@@ -30,6 +30,14 @@ def has_contents(output: Output) -> bool:
     """Whether writing here would replace something."""
     path = output_path(output)
     return path is not None and path.is_file() and not _is_device(path) and path.stat().st_size > 0
+
+
+def refuse_inputs(output: Output, inputs: Iterable[str]) -> None:
+    """Raise if the output is one of the command's input files, under any name or link."""
+    path = output_path(output)
+    sources = (Path(name).expanduser() for name in inputs)
+    if path and has_contents(path) and any(each.exists() and each.samefile(path) for each in sources):
+        raise InputError(f"{path} is an input too.", "Name another file.")
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """The `ingest` and `extract` commands."""
 
-import sys
 from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
@@ -18,6 +17,7 @@ from kgctl.cli.common import (
     FormatOption,
     HomeOption,
     ModelsOption,
+    file_or_stdout,
     print_json,
 )
 
@@ -205,14 +205,17 @@ def extract(
     from kg.serialise import extraction_json
     from kgctl.cli.terminal import TerminalProgress
     from kgctl.jobs import extract as jobs
-    from kgctl.jobs.output import writing
+    from kgctl.jobs.output import has_contents, refuse_inputs, writing
 
+    target = file_or_stdout(output)
+    refuse_inputs(target, files)
     papers = map(
         extraction_json, jobs.extract(files, device=device, models=models, progress=TerminalProgress())
     )
-    with writing(output or sys.stdout) as stream:
+    with writing(target) as stream:
         if output_format is ExtractFormat.JSON:
-            stream.write(json_text(list(papers), indent=2) + "\n")
+            if (listed := list(papers)) or not has_contents(target):  # `writing` refuses empty output
+                stream.write(json_text(listed, indent=2) + "\n")
             return
         for paper in papers:
             stream.write(json_text(paper, indent=None) + "\n")

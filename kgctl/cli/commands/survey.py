@@ -50,7 +50,7 @@ def survey(
     from kgctl.cli.text.survey import print_family, print_survey
     from kgctl.jobs import analysis as job
     from kgctl.jobs.ask import Searcher
-    from kgctl.jobs.output import writing
+    from kgctl.jobs.output import has_contents, writing
     from queries.analysis.surveys.as_json import survey_json
     from queries.analysis.surveys.wording import extent
 
@@ -69,6 +69,9 @@ def survey(
         print_survey(job.run_survey(searcher, query, 1 if best is None else best), limit)
     elif format == Format.JSON:
         found = job.run_survey(searcher, query, job.BEST if best is None else best)
+        if not found.papers and has_contents(target):
+            cause = f"No paper matches, so {output} is left as it was."
+            raise InputError(cause, " ".join(found.notes) or None)
         with writing(target) as out:
             out.write(json_text(survey_json(found), indent=2) + "\n")
     else:

@@ -110,6 +110,16 @@ def test_writing_nothing_replaces_no_file(tmp_path, name):
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [good]
 
 
+def test_an_empty_survey_replaces_no_file(filled, old):
+    done = kgctl("survey", "latency", "--year", "1990", "--format", "json", "-o", old, "--home", filled)
+    assert (done.returncode, "left as it was" in done.stderr, is_untouched(old)) == (1, True, True)
+
+
+def test_extract_spares_its_input(old):
+    done = kgctl("extract", old, "-o", old)
+    assert (done.returncode, "an input too" in done.stderr, is_untouched(old)) == (1, True, True)
+
+
 def test_control_characters_are_escaped_in_json(filled):
     printed = kgctl("correct", "show", "p", "--format", "json", "--home", filled).stdout
     assert (printed.isascii(), "\x7f" in printed, json.loads(printed)["title"]) == (True, False, TITLE)
