@@ -3,6 +3,5 @@ makes papers of the fields that it finds, with the help of `cleaning`."""
 
 from ingest.files.cleaning.markup import clean_text
 from ingest.files.reading import read_files
-from kg.files.reading import read_lines
 
-__all__ = ["clean_text", "read_files", "read_lines"]
+__all__ = ["clean_text", "read_files"]

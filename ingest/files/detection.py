@@ -138,10 +138,6 @@ def read_content(content: io.BufferedReader, name: str) -> Entries:
     elif kind := next((kind for magic, kind in _OTHER_FILES.items() if start.startswith(magic)), None):
         raise InputError(f"{name} is {kind}, which kgctl can't read.", EXPORT_AGAIN)
     else:
-        text = Text(content, name, errors="replace")  # a stray byte must not cost the rest of a library
-        if text.mojibake:
-            yield Remark(
-                f"{name} mixes UTF-8 with bytes that are not, which garbles {text.mojibake!r}. Most text is"
-                " repaired, but ids, keys and some names may stay wrong. Save it as UTF-8 and ingest again."
-            )
+        # A stray byte must not cost the rest of a library.
+        text = Text(content, name, errors="replace", legacy=True)
         yield from _read_markup(content, text) if _XML_START.match(text.head) else _read_text(text)

@@ -71,29 +71,16 @@ def unpacked(stream: IO[bytes], name: str) -> io.BufferedReader:
     return io.BufferedReader(_Unpacked(stream, name), HEAD_BYTES)
 
 
-def _first_mojibake(text: str) -> str | None:
-    """The first passage that ftfy knows for UTF-8 read as Windows-1252."""
-    from ftfy import fix_encoding  # slow to import, and few files need it
-
-    for line in text.split("\n"):
-        if not line.isascii() and (mended := fix_encoding(line)) != line:
-            at = next((at for at, letter in enumerate(mended) if letter != line[at]), 0)
-            return line[max(0, at - 20) : at + 20]
-    return None
-
-
 class Text:
-    """A text file whose lines all end in a line feed.
+    """A text file whose lines all end in a line feed. It must be Unicode, unless `legacy` is set."""
 
-    A UTF-8 file with a stray Latin-1 byte may be valid Windows-1252. With `errors="strict"` it is refused,
-    and otherwise `mojibake` has a sample of the damage.
-    """
-
-    def __init__(self, content: io.BufferedReader, name: str, errors: str = "strict") -> None:
+    def __init__(
+        self, content: io.BufferedReader, name: str, errors: str = "strict", *, legacy: bool = False
+    ) -> None:
         self.name = name
         head = content.peek()
         # Windows-1252 fits nearly any bytes, so it is allowed only where the whole file is in view.
-        allowed = (*_UNICODE, "cp1252") if len(head) < HEAD_BYTES else _UNICODE
+        allowed = (*_UNICODE, "cp1252") if legacy and len(head) < HEAD_BYTES else _UNICODE
         encoding = chardet.detect(
             head, max_bytes=HEAD_BYTES, include_encodings=allowed, no_match_encoding="utf-8"
         )["encoding"]
@@ -101,12 +88,6 @@ class Text:
             raise InputError(f"{name} is not a text file.", "Save it as UTF-8 text.")
         self.encoding = encoding.upper()
         self.is_unicode = self.encoding.startswith("UTF") or head.isascii()
-        self.mojibake = None if self.is_unicode else _first_mojibake(head.decode(encoding, "replace"))
-        if self.mojibake and errors == "strict":
-            raise InputError(
-                f"{name} mixes UTF-8 with bytes that are not, which garbles {self.mojibake!r}.",
-                "Mend those bytes, and save it as UTF-8.",
-            )
         self.head = io.TextIOWrapper(io.BytesIO(head), encoding, errors="replace").read(_HEAD_CHARACTERS)
         self._stream = io.TextIOWrapper(content, encoding, errors)
 

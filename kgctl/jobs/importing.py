@@ -10,9 +10,11 @@ from itertools import islice
 from operator import add
 from pathlib import Path
 
-from ingest.files import read_lines
+from ftfy import fix_encoding
+
 from ingest.files.limits import LONGEST_ABSTRACT, LONGEST_RECORD, LONGEST_TITLE
 from kg.errors import InputError, KgctlError, StoreError
+from kg.files.reading import Text, open_bytes
 from kg.mechanisms import deduplicate
 from kg.progress import SILENT, Progress
 from kg.records import Paper, Prediction
@@ -98,20 +100,29 @@ def _read(where: str, line: str) -> SharedPaper:
     return shared
 
 
+def _lines(path: str) -> Iterator[tuple[str, str]]:
+    """The place and text of each line that isn't blank, read as a library of JSON Lines is."""
+    with open_bytes(path) as (content, name):
+        text = Text(content, name, legacy=True)
+        for number, line in text.lines():
+            if line.strip():
+                yield text.where(number), line if text.is_unicode else fix_encoding(line)
+
+
 def _checked_lines(path: str, stack: ExitStack, progress: Progress) -> tuple[int, Iterable[tuple[str, str]]]:
     """Check every line, and return the count and the lines again. A pipe is spooled to disk for that."""
     is_file = path != "-" and Path(path).expanduser().is_file()
     count = 0
     with progress.stage("Checking") as advance:
         spool = None if is_file else stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-        for where, line in read_lines(path):
+        for where, line in _lines(path):
             _read(where, line)
             if spool:
                 spool.write(json.dumps([where, line]).encode() + b"\n")
             count += 1
             advance(1)
     if spool is None:
-        return count, read_lines(path)
+        return count, _lines(path)
     spool.seek(0)
     return count, map(json.loads, spool)
 

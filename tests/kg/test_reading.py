@@ -22,7 +22,7 @@ def saved(tmp_path):
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress, bz2.compress, lzma.compress])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 def test_text_is_the_same_however_it_was_saved(saved, encoding, pack):
     path = saved(pack(TEXT.replace("\n", "\r\n").encode(encoding)))
     assert read_text(path) == TEXT
@@ -52,10 +52,5 @@ def test_an_array_cut_between_records_is_an_error(saved):
 def test_a_stray_byte_that_makes_a_file_valid_windows_1252_is_refused(saved):
     path = saved('{"title": "Müller"}\n'.encode() + b'{"title": "Ren\xe9"}\n')
     for read in (read_text, read_lines, lambda path: stream_records(path, dict)):
-        with pytest.raises(InputError, match=r"mixes UTF-8 .*MÃ¼ller"):
+        with pytest.raises(InputError, match="UTF-8"):
             list(read(path))
-
-
-def test_windows_1252_that_happens_to_hold_a_utf_8_sequence_is_read(saved):
-    text = "Das Modell ist „groß“ und schön.\n"
-    assert read_text(saved(text.encode("cp1252"))) == text

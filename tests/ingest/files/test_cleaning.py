@@ -2,10 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ingest.files import clean_text, read_files
+from ingest.files import clean_text
 from ingest.files.cleaning.hyphens import rejoin_words
 from ingest.files.records.papers import to_paper
-from kg.progress import Progress
 from kg.records import Paper
 from tests.ingest.files.samples import FIRST, SECOND, lines, table
 
@@ -162,17 +161,3 @@ def test_one_latin_1_byte_garbles_no_record(read, save):
     content = save([{"title": "Café", "abstract": abstract}, {"title": "Ren@e", "abstract": SECOND}])
     first, second = read(content.encode().replace(b"@", b"\xe9"))
     assert (first.title, first.abstract, second.title) == ("Café", abstract, "Renée")
-
-
-@pytest.mark.parametrize(("name", "warned"), [("Müller", True), ("Miller", False)])
-def test_a_mix_of_encodings_is_never_silent(tmp_path, name, warned):
-    warnings = []
-
-    class Listening(Progress):
-        def warn(self, message):
-            warnings.append(message)
-
-    content = lines([{"id": name, "abstract": SECOND}, {"title": "Ren@e", "abstract": SECOND}])
-    (tmp_path / "a.jsonl").write_bytes(content.encode().replace(b"@", b"\xe9"))
-    assert len(list(read_files([tmp_path / "a.jsonl"], Listening()))) == 2
-    assert ["MÃ¼ller" in message for message in warnings] == [True] * warned

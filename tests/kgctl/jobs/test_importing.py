@@ -10,6 +10,7 @@ import pytest
 from kg.errors import InputError, StoreError
 from kg.progress import Progress
 from kg.store import database
+from kg.store.papers import get_paper
 from kg.store.stats import read_stats
 from kgctl.jobs import importing
 from kgctl.jobs.corrections import set_tasks
@@ -98,3 +99,12 @@ def test_a_bad_line_late_in_stdin_changes_nothing(graph, home, monkeypatch, fiel
     with pytest.raises(InputError, match=f"line 7 .*{cause}.*Nothing was imported"):
         import_graph("-", home=home)
     assert not home.exists()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_latin_1_byte_garbles_no_other_paper(graph, home, encoding):
+    first, second = (line(n, title="@").encode() for n in range(2))
+    graph.write_bytes(first.replace(b"@", "Müller".encode(encoding)) + second.replace(b"@", b"Ren\xe9"))
+    import_graph(graph, home=home)
+    with open_store(home) as store:
+        assert [get_paper(store, each).title for each in ("p0", "p1")] == ["Müller", "René"]
