@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 import torch
 from transformers import AutoConfig, AutoModel, AutoTokenizer
-from transformers.utils import cached_file
 from transformers.utils import logging as transformers_logging
+from transformers.utils.hub import cached_file
 
 from extractors.runtime.revisions import split_revision
 from kg.errors import ModelError

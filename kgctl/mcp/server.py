@@ -2,7 +2,7 @@
 
 import inspect
 import threading
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 from typing import Any
@@ -51,7 +51,7 @@ class AssistantServer(MCPServer[None]):
             lifespan=self._warming_up,
             log_level=None,
         )
-        titles = {
+        titles: dict[Callable[..., Any], str] = {
             self.tools.ask: "Find methods, with evidence",
             self.tools.compare: "Compare two methods",
             self.tools.survey: "Survey a topic",

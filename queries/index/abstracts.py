@@ -63,8 +63,8 @@ class AbstractVectors:
         if self._is_unsaved and self._embedded:
             packed = np.frombuffer(b"".join(self._embedded.values()), np.int8)
             hashes = np.array(list(self._embedded), np.uint64)
-            arrays = {"hashes": hashes, "vectors": packed.reshape(len(hashes), -1)}
-            write_file(self._path, {"version": _VERSION}, arrays)
+            vectors = packed.reshape(len(hashes), -1)
+            write_file(self._path, {"version": _VERSION}, {"hashes": hashes, "vectors": vectors})
         elif self._is_unsaved:
             self._path.unlink(missing_ok=True)
         self._is_unsaved = False

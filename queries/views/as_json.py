@@ -172,7 +172,7 @@ def hit_json(hit: Hit) -> HitJson:
             {
                 "metric": c.metric,
                 "verdict": c.verdict,
-                "mechanism": c.mechanism and _claim(paper, c.mechanism),
+                "mechanism": _claim(paper, c.mechanism) if c.mechanism else None,
             }
             for c in hit.costs
         ],

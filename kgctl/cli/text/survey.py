@@ -51,9 +51,9 @@ def print_table(
     for name in ("papers", *(period.label for period in periods), *TALLIED):
         table.add_column(name, justify="right", no_wrap=True)
     named = [(Text(plain(group.name)), group) for group in groups[:limit]]
-    for name, group in [*named, (Text("All families", "bold"), survey)] if survey else named:
+    for label, group in [*named, (Text("All families", "bold"), survey)] if survey else named:
         tallies = (f"{getattr(group.outcomes, each):,}" for each in TALLIED)
-        table.add_row(name, f"{group.papers:,}", *(in_period(group, each) for each in periods), *tallies)
+        table.add_row(label, f"{group.papers:,}", *(in_period(group, each) for each in periods), *tallies)
     if survey:
         table.add_row("Papers held", f"{sum(held.values()):,}", *(f"{each.held:,}" for each in periods))
     out.print()

@@ -51,7 +51,9 @@ def claims_of(scope: Scope, method: str | None, baseline: str | None, apart_from
 def profile_of(scope: Scope, name: str, rows: Rows, best: int | None) -> Profile:
     facets = (Facet.METRIC, Facet.TASK, Facet.DATASET, Facet.METHOD, Facet.BASELINE)
     groups = {f"{facet}s": scope.groups(grouped_by(scope.table, facet, rows)) for facet in facets}
-    return Profile(**scope.counts(name, rows, best) | groups)
+    fields = scope.counts(name, rows, best)
+    fields.update(groups)
+    return Profile(**fields)
 
 
 def _matchup(scope: Scope, method: str | None, baseline: str) -> Matchup:
