@@ -16,6 +16,7 @@ from kg.text.phrases import is_pronoun_phrase
 from kg.text.terms import terms
 from kg.vectors import WIDTH
 from queries.index.columns import Names, PostingsBuilder, checksum
+from queries.index.names import name_labels
 from queries.index.table import (
     CLAIM,
     DIRECTIONS,
@@ -90,7 +91,7 @@ class _Builder:
         labels = {f"venue {venue.lower()}": 1 for venue in paper.venues}
         for rank, task in enumerate(extraction.tasks):
             labels[f"task {task.name}"] = OTHER_TASK if rank else MAIN_TASK
-        self.postings["labels"].add(row, labels)
+        self.postings["labels"].add(row, labels | name_labels(paper))
         self.label_names.update(labels)
         for mechanism in extraction.mechanisms:
             self._add_claim(paper, mechanism)

@@ -52,8 +52,8 @@ class Table:
     has_corrected_tasks: Mask
     vectors: NDArray[np.int8]  # see `kg.vectors`
     words: Postings
-    labels: Postings  # "task NAME" and "venue NAME"
-    label_names: list[str]
+    labels: Postings  # "task NAME", "venue NAME", and those of `name_labels`
+    label_names: list[str]  # of the tasks and venues
 
     mechanism_ids: list[str]
     papers: Rows  # each claim's row among the papers

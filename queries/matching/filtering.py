@@ -8,6 +8,7 @@ from kg.store import Store
 from kg.store.search import collection_members, collection_names
 from kg.text.terms import stems
 from queries.index.columns import Mask
+from queries.index.names import with_coined_words, writing_as_a_name
 from queries.index.table import Table
 from queries.matching.methods import against, using
 from queries.matching.phrases import phrase_levels
@@ -26,20 +27,21 @@ def in_collection(store: Store, table: Table, collection: str) -> Mask:
     return inside
 
 
-def _dataset_wordings(dataset: str) -> list[list[str]]:
-    return [stems(each) for each in (dataset, dataset_named(dataset)) if each]
-
-
 def naming_dataset(table: Table, dataset: str) -> Mask:
-    """The papers whose title or abstract names a dataset."""
-    return phrase_levels(table.words, len(table.paper_ids), _dataset_wordings(dataset)) > 0
+    """The papers whose title or abstract names a dataset, and doesn't merely use its words."""
+    size = len(table.paper_ids)
+    if name := dataset_named(dataset):
+        return table.labels.having([f"dataset {name}"], size)
+    return (phrase_levels(table.words, size, [stems(dataset)]) > 0) & writing_as_a_name(table, dataset)
 
 
 def on_dataset(table: Table, dataset: str) -> Mask:
     """The claim's own dataset decides. Where it has none, the abstract must name the dataset."""
-    size = len(table.mechanism_ids)
-    own = table.links.having([f"dataset {dataset_named(dataset)}"], size)
-    own |= phrase_levels(table.dataset_words, size, _dataset_wordings(dataset)) > 0
+    size, name = len(table.mechanism_ids), dataset_named(dataset)
+    own = table.links.having([f"dataset {name}"], size)
+    for wording in filter(None, {dataset, name}):
+        has_the_words = phrase_levels(table.dataset_words, size, [stems(wording)]) > 0
+        own |= has_the_words & with_coined_words(table, name or dataset).take(table.papers)
     claims: Mask = own | ~table.claims["has_dataset"] & naming_dataset(table, dataset).take(table.papers)
     return claims
 

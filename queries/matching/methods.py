@@ -4,10 +4,12 @@ import numpy as np
 
 from kg.entities import method_descendants, method_named
 from kg.hierarchy import load_hierarchy
+from kg.text.terms import stems
 from queries.index.columns import Mask, Postings, Weights
 from queries.index.embedding import embed, embed_query
+from queries.index.names import with_coined_words
 from queries.index.table import IN_TITLE, Table
-from queries.matching.phrases import phrase_levels, word_levels, wordings
+from queries.matching.phrases import other_wordings, phrase_levels, word_levels, wordings
 
 # By level: absent, unused, in the definition, in the operation.
 _AS_A_PHRASE = np.array([0, 0, 0.92, 1], np.float32)
@@ -26,7 +28,10 @@ def _linked(table: Table, kind: str, name: str) -> Mask:
 def _named(table: Table, kind: str, words: Postings, text: str) -> Mask:
     if name := method_named(text):
         return _linked(table, kind, name)
-    return phrase_levels(words, len(table.mechanism_ids), wordings(text)) > 0
+    claims = phrase_levels(words, len(table.mechanism_ids), wordings(text)) > 0
+    if not other_wordings(stems(text)):
+        claims &= with_coined_words(table, text).take(table.papers)
+    return claims
 
 
 def using(table: Table, method: str) -> Mask:

@@ -2,7 +2,8 @@
 
 from datetime import date
 
-from kg.entities import dataset_named, datasets_in
+from kg.entities import dataset_named
+from queries.index.names import datasets_named_in
 from queries.question.sentence import Found, Sentence
 
 _COUNTED = r"(?:\w+ )?(?:tokens|words|examples|samples|sentences|steps|documents|labels|classes|pairs|ms)\b"
@@ -93,8 +94,8 @@ def take_dataset(sentence: Sentence) -> str | None:
     for lead in sentence.find_all(r"(?<!trained )(?<!tuned )(?<!training )(?<!tuning )(?:on|for)(?: the)?"):
         start = lead.span().stop
         longest = min(sentence.phrase_from(start).stop, start + _LONGEST_DATASET)
-        # Names such as MATH are datasets only in their own letter case, which `datasets_in` checks.
-        names = datasets_in(sentence.typed(range(start, longest)))
+        # Names such as MATH are datasets only in their own letter case, which this checks.
+        names = datasets_named_in(sentence.typed(range(start, longest)))
         for span in (range(start, stop) for stop in range(start + 1, longest + 1)):
             if names and dataset_named(sentence.typed(span)) == names[0]:
                 found[span] = names[0]
