@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from kg.entities import method_ancestors, method_family, methods_in
 from kg.text.phrases import is_pronoun_phrase
 from kg.text.terms import STOP_WORDS, stems
 from queries.index.embedding import Vectors
@@ -80,29 +79,21 @@ def _shared_name(phrases: Sequence[str], ignored: frozenset[str]) -> str | None:
     return Counter(_tidy(each[best]) for each in candidates if best in each).most_common(1)[0][0]
 
 
-def _family_of(methods: Sequence[str], asked: set[str]) -> str | None:
-    """The family of the first linked method, or that method itself where its family was asked about."""
-    names = (name for method in methods for name in (method_family(method), method))
-    return next((name for name in names if name and name not in asked), None)
-
-
 def group_operations(
     phrases: Sequence[str],
-    methods: Sequence[Sequence[str]],
+    catalogued: Sequence[str | None],
     subject: str,
     vectors_of: Callable[[list[int]], Vectors],
     most_clustered: int | None = None,
 ) -> list[tuple[str, list[int]]]:
     """Named groups that hold every row, largest first. `subject` is what all share, so it names no group.
 
-    A row goes to the family of its linked methods. Of the others, the first `most_clustered` are clustered
+    A row goes to its `catalogued` family. Of the others, the first `most_clustered` are clustered
     by embedding, and the rest form a last group.
     """
-    asked = {name for method in methods_in(subject) for name in (method, *method_ancestors(method))}
     families: dict[str, list[int]] = {}
     unlinked: list[int] = []
-    for row, own in enumerate(methods):
-        name = _family_of(own, asked)
+    for row, name in enumerate(catalogued):
         (families.setdefault(name, []) if name else unlinked).append(row)
     clustered = unlinked[:most_clustered]
     for places in cluster(vectors_of(clustered)):

@@ -2,6 +2,8 @@
 
 import re
 
+import numpy as np
+
 from kg.hierarchy import load_hierarchy
 from kg.records import Extraction, Outcome
 from kg.store import Store
@@ -9,6 +11,8 @@ from kg.store.extractions import get_extraction
 from kg.text.sentences import evidence, split_sentences
 from kg.text.terms import stems
 from queries.analysis.families import group_operations
+from queries.analysis.surveys.family_choice import NO_FURTHER_METHOD, OTHER_METHODS, FamilyChooser
+from queries.analysis.surveys.strength import evidence_strength, naming_the_metric
 from queries.index.building import definition_of
 from queries.index.embedding import embed
 from queries.matching.text import harm_words, search_text
@@ -95,23 +99,35 @@ def related_papers(store: Store, matches: Matches, limit: int) -> tuple[RelatedP
     return tuple(map(related, matches.deserving_a_place(limit)))
 
 
-def family_places(matches: Matches) -> list[tuple[str, list[int]]]:
-    """Every matching paper in one named family, as places in `matches.best`. The largest come first."""
-    table, reading, query = matches.table, matches.reading, matches.reading.query
-    phrases = table.descriptions.at(matches.best)
-    methods = [each.splitlines() for each in table.methods.at(matches.best)]
-    subject = [name for task in reading.tasks for name in (task, *load_hierarchy().aliases(task))]
-    subject += filter(None, [*query.qualifiers, query.operation, query.filters.method])
-    return group_operations(
-        phrases, methods, ", ".join(subject), lambda rows: embed([phrases[r] for r in rows]), _MOST_CLUSTERED
-    )
+def _filed_claims(matches: Matches) -> dict[int, tuple[str, int]]:
+    """For each paper that a survey would file under a method: the family, and its best claim on it."""
+    table, rows = matches.table, matches.claims
+    rows = rows[np.argsort(-evidence_strength(table, naming_the_metric(matches), rows), kind="stable")]
+    return {
+        int(table.papers[claim]): (name, claim)
+        for name, claims in FamilyChooser(matches).families(rows).items()
+        if name not in (OTHER_METHODS, NO_FURTHER_METHOD)
+        for claim in reversed(claims)
+    }
 
 
 def families(store: Store, matches: Matches, limit: int) -> tuple[Family, ...]:
+    """The largest families. Every matching paper is in one."""
+    reading, query = matches.reading, matches.reading.query
+    filed = list(map(_filed_claims(matches).get, matches.papers.tolist()))
+    names = [each[0] if each else None for each in filed]
+    claims = [each[1] if each else best for each, best in zip(filed, matches.best.tolist(), strict=True)]
+    phrases = matches.table.descriptions.at(matches.best)
+    subject = [name for task in reading.tasks for name in (task, *load_hierarchy().aliases(task))]
+    subject += filter(None, [*query.qualifiers, query.operation, query.filters.method])
+    groups = group_operations(
+        phrases, names, ", ".join(subject), lambda rows: embed([phrases[r] for r in rows]), _MOST_CLUSTERED
+    )
+
     def hits(places: list[int]) -> tuple[Hit, ...]:
-        return tuple(hit_for(store, matches, matches.best[each], matches.scores[each]) for each in places)
+        return tuple(hit_for(store, matches, claims[each], matches.scores[each]) for each in places)
 
     return tuple(
         Family(name=name, papers=len(places), hits=hits(places[:_HITS_IN_A_FAMILY]))
-        for name, places in family_places(matches)[:limit]
+        for name, places in groups[:limit]
     )

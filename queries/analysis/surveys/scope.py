@@ -10,6 +10,7 @@ from kg.metrics import Aspect
 from kg.records import Outcome
 from kg.store import Store
 from queries.analysis.surveys.records import ByYear, PaperGroup
+from queries.analysis.surveys.strength import evidence_strength, naming_the_metric
 from queries.answer import Search
 from queries.index.columns import Mask, Rows
 from queries.index.table import OUTCOMES
@@ -62,16 +63,11 @@ class Scope:
         if read.operation and method_named(read.operation):  # not the methods that merely sound like it
             is_named = mentioning(self.table, read.operation)[self.table.papers]
             rows = rows[(using(self.table, read.operation) | is_named)[rows]]
-        self._names_the_metric = self.table.metrics.weights(dict.fromkeys(matches.metrics, 1)) > 0
+        self._names_the_metric = naming_the_metric(matches)
         self.rows: Rows = rows[np.argsort(-self.strength(rows), kind="stable")]
 
     def strength(self, rows: Rows) -> Rows:
-        """A sort key for claims: naming the metric counts most, then a known outcome, then an amount."""
-        claims = self.table.claims[rows]
-        has_outcome = claims["outcome"] != OUTCOMES[Outcome.UNKNOWN]
-        has_number = self.table.amounts.codes[rows] != self.table.amounts.code_of.get("", -1)
-        strength: Rows = 4 * self._names_the_metric[rows] + 2 * has_outcome + has_number
-        return strength
+        return evidence_strength(self.table, self._names_the_metric, rows)
 
     def tallied(self, rows: Rows) -> Rows:
         """The claims whose outcomes are counted. For an efficiency topic, bare "performance" is not."""
