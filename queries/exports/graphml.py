@@ -1,6 +1,6 @@
 """GraphML, with the nodes and edges that Neo4j gets, for Gephi, Cytoscape, yEd and NetworkX."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import TextIO
 from xml.sax.saxutils import escape
 
@@ -80,6 +80,7 @@ class _Graph:
     def __init__(self, out: TextIO, vocabulary: Vocabulary) -> None:
         self._out = out
         self._written: set[str] = set()
+        self._parallel: Counter[str] = Counter()
         self._listed = {(node.label, node.identity): node for node in vocabulary.nodes}
         self._upward: dict[tuple[Label, str], list[Edge]] = defaultdict(list)
         for edge in vocabulary.edges:
@@ -105,10 +106,13 @@ class _Graph:
         name = f"edge-{text_hash(source, relation, target, *map(str, edge.properties.values()))}"
         if name not in self._written:
             self._written.add(name)
-            data = _data("edge", {"relation": relation, "label": relation, **edge.properties})
             # Gephi merges parallel edges unless their `label` attributes differ.
+            ends = text_hash(source, relation, target)
+            self._parallel[ends] += 1
+            label = relation if self._parallel[ends] == 1 else f"{relation} {self._parallel[ends]}"
+            data = _data("edge", {"relation": relation, "label": label, **edge.properties})
             self._out.write(
-                f'<edge id="{name}" source="{source}" target="{target}" label="{relation}">{data}</edge>\n'
+                f'<edge id="{name}" source="{source}" target="{target}" label="{label}">{data}</edge>\n'
             )
 
 

@@ -5,9 +5,11 @@ from dataclasses import asdict
 from kg.text.wording import counted
 from queries.records import Answer, Query
 
+_SLOTS = ("operation", "effect", "direction", "outcome", "task", "qualifiers")
 # The wording of each slot, filter and constraint. One that is missing here is given as "name: value".
 _WORDINGS = {
     "effect": "metric: {}",
+    "qualifiers": "about: {}",
     "min_confidence": "confidence of at least {}",
     "has_amount": "with a stated amount",
     "outside_collection": "outside the collection: {}",
@@ -19,7 +21,7 @@ _WORDINGS = {
 
 def conditions(query: Query) -> str | None:
     """Such as "Conditions: metric: BLEU; year: 2019-2021; without: Pruning."."""
-    slots = {name: getattr(query, name) for name in ("operation", "effect", "direction", "outcome", "task")}
+    slots = {name: getattr(query, name) for name in _SLOTS}
     named = [
         _WORDINGS.get(name, f"{name}: {{}}").format(", ".join(value) if isinstance(value, tuple) else value)
         for name, value in (slots | asdict(query.filters) | asdict(query.constraints)).items()

@@ -65,7 +65,15 @@ def test_an_answers_graph_has_only_the_methods_above_its_own(home, answer):
     assert {"LoRA", "Parameter-Efficient Tuning", "RoBERTa"} <= methods and "Pruning" not in methods
     edges = ElementTree.fromstring(text).findall(".//{*}edge")
     assert {edge.get("label") for edge in edges} >= {"POSITIVE", "USES", "COMPARED_WITH", "ON_DATASET"}
-    assert all(edge.get("label") == edge.findtext("{*}data[@key='edge_relation']") for edge in edges)
+    assert all(edge.get("label") == edge.findtext("{*}data[@key='edge_label']") for edge in edges)
+
+
+def test_parallel_edges_of_one_sign_have_distinct_labels(tmp_path):
+    text = "Pruning improves F1."
+    fill_store(tmp_path, *(prediction(name, text, claim(text, "Pruning", "F1")) for name in "abc"))
+    edges = ElementTree.fromstring(export_text("graphml", home=tmp_path)).findall(".//{*}edge")
+    keys = [(edge.get("source"), edge.get("target"), edge.get("label")) for edge in edges]
+    assert len(set(keys)) == len(keys) and "POSITIVE 3" in {label for _, _, label in keys}
 
 
 @pytest.mark.parametrize("format", [*WITH_SENTENCES, "bibtex"])
@@ -99,11 +107,13 @@ def test_every_filter_and_constraint_is_named(home, answer, format):
     query = replace(
         answer.query, task="Parsing", filters=Filters(**filters), constraints=constraints, ignored=("Zulu",)
     )
+    query = replace(query, qualifiers=("Hindi", "tweets"))
     text = export_text(format, answer=replace(answer, query=query), home=home)
     named = [str(value) for value in filters.values() if value is not True]
     named += [
         "a stated amount",
         "task: Parsing",
+        "about: Hindi, tweets",
         "BLEU, COMET",
         "without: Pruning",
         "at least 2x",
