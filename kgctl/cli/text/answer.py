@@ -1,6 +1,5 @@
 """Answers and the task tree as text for a terminal."""
 
-import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from kg.amounts import amount_phrase
 from kg.records import Mechanism, Outcome, Paper
 from kg.text.wording import counted
 from kgctl.cli.terminal import console, printable
+from kgctl.cli.text.shell import command_line
 from queries.exports.wording import movement
 from queries.records import Answer, Cost, CostVerdict, Family, Hit, Intent, NoAnswer, RelatedPaper, TaskNode
 
@@ -190,7 +190,7 @@ def print_answer(answer: Answer, home: Path) -> None:
     elif answer.reason is NoAnswer.UNKNOWN_TASK:
         print_wrapped(out, Text("`kgctl tasks` lists the tasks."))
     for suggestion in answer.suggestions:
-        out.print(Text(f"Try: kgctl ask {shlex.quote(plain(suggestion))}"), soft_wrap=True)
+        out.print(Text(f"Try: kgctl ask {command_line([plain(suggestion)])}"), soft_wrap=True)
     if answer.hits:
         _print_hits(out, answer)
     if answer.related:

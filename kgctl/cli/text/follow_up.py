@@ -1,12 +1,12 @@
 """The counts that `kgctl ask` shows first, where a question asks for a comparison or a survey."""
 
-import shlex
 from pathlib import Path
 from typing import Any
 
 from rich.text import Text
 
 from kgctl.cli.terminal import console, printable
+from kgctl.cli.text.shell import command_line
 from kgctl.cli.text.survey import print_table, shown_families
 from kgctl.jobs.analysis import run_comparison, run_survey
 from kgctl.jobs.ask import Searcher
@@ -47,5 +47,5 @@ def print_follow_up(searcher: Searcher, answer: Answer, options: dict[str, Any],
     else:
         return
     words += [*_flags(options), *(["--home", str(home)] if home else [])]
-    out.print(Text(printable(f"In full: kgctl {shlex.join(words)}"), "bold"), soft_wrap=True)
+    out.print(Text(printable(f"In full: kgctl {command_line(words)}"), "bold"), soft_wrap=True)
     out.print()

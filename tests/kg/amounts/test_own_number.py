@@ -30,6 +30,12 @@ def test_each_listed_metric_gets_its_own_number(amount, effect, phrase):
         ("improves accuracy (94.78% vs. 88.43%)", "accuracy", "88.43%", "against 88.43%"),
         ("improves accuracy (94.78% vs. 88.43%)", "accuracy", "94.78% vs. 88.43%", None),
         ("lifts F1 by 5%, compared to 3% for pruning", "F1", "5%", "by 5%"),
+        (
+            "cuts size from the baseline's 7 billion weights to about 67 million",
+            "size",
+            "7 billion weights to about 67 million",
+            "from 7 billion weights to about 67 million",
+        ),
         ("improves F1 over the baseline of 71.2", "F1", "71.2", "against 71.2"),
         ("improves on the F1 of BERT, which scores 71.2", "F1", "71.2", "against 71.2"),
     ],

@@ -101,7 +101,7 @@ def test_what_is_not_plain_is_not_guessed(words):
         ("lifts chrF by 3% and BLEU by up to [5]%", "positive", "change", None, "by up to 5%"),
         ("wins by 3 chrF and [2] BLEU", "positive", "change", "absolute", "by 2"),
         ("obtains 60 chrF and [31] BLEU", "positive", "score", None, "reaching 31"),
-        ("keeps [half] the BLEU", "negative", "score", "relative", "reaching 50% relative"),
+        ("keeps [half] the BLEU", "negative", "score", "relative", "reaching 50% of the baseline"),
         ("cuts BLEU by [half]", "negative", "change", "relative", "by 50% relative"),
         ("[doubles] BLEU", "positive", "change", "relative", "by 2x"),
         ("lifts BLEU [from 71.2 to 74.0]", "positive", "change", None, "from 71.2 to 74"),
