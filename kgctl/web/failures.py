@@ -80,25 +80,31 @@ def _reply(
     cause: str,
     fix: str | None = None,
     retry: str | None = None,
+    offers: Mapping[str, str] | None = None,
     **keys: object,
 ) -> Response:
-    """`retry` is an address for the page to offer, and `keys` go into the JSON."""
+    """`retry` and `offers` are addresses for the page to offer, and `keys` go into the JSON."""
     cause = encodable(cause)  # it may quote a lone surrogate from a JSON body
     if _is_for_the_api(request):
         return EscapedJSONResponse({"error": cause, "fix": fix, **keys}, status)
-    return HTMLResponse(render("failure.html", cause=cause, fix=fix, retry=retry), status)
+    return HTMLResponse(
+        render("failure.html", cause=cause, fix=fix, retry=retry, offers=offers or {}), status
+    )
 
 
 def explain_failures(app: FastAPI) -> None:
     @app.exception_handler(KgctlError)
     def expected(request: Request, error: KgctlError) -> Response:
         status = 404 if isinstance(error, NotFound) else 400 if isinstance(error, InputError) else 503
-        return _reply(request, status, *_for_the_web(error, app.state.site.home))
+        cause, fix = _for_the_web(error, app.state.site.home)
+        return _reply(
+            request, status, cause, fix, offers=error.offers if isinstance(error, NotFound) else None
+        )
 
     @app.exception_handler(CorrectionConflict)
     def conflict(request: Request, error: CorrectionConflict) -> Response:
         blockers = {"mechanism_id": error.mechanism_id, "correction_id": error.correction_id}
-        return _reply(request, 400, error.cause, error.fix, None, **blockers)
+        return _reply(request, 400, error.cause, error.fix, None, None, **blockers)
 
     @app.exception_handler(RequestValidationError)
     def invalid(request: Request, error: RequestValidationError) -> Response:

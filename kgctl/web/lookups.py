@@ -4,6 +4,7 @@ from kg.entities import dataset_named, method_names
 from kg.errors import InputError
 from kgctl.jobs.analysis import BEST, run_comparison, scope_of
 from kgctl.web.parameters.analysis import CellParameters, Sides
+from kgctl.web.rendering.templates import link
 from kgctl.web.site import NotFound, Site
 from queries.analysis.surveys.catalogue import MethodRecord, method_record
 from queries.analysis.surveys.compare import near_names, profile_of, side_name
@@ -13,8 +14,10 @@ from queries.records import Filters, Query
 
 
 def _not_found(kind: str, name: str, names: tuple[str, ...] | list[str]) -> NotFound:
-    near = ", ".join(near_names(name, names))
-    return NotFound(f"No claim names a {kind} called {name!r}.", f"Did you mean: {near}?" if near else None)
+    near = near_names(name, names)
+    offers = {each: link(f"/{kind}", name=each) for each in near} | {f"All {kind}s": f"/{kind}"}
+    fix = f"Did you mean: {', '.join(near)}?" if near else None
+    return NotFound(f"No claim names a {kind} called {name!r}.", fix, offers)
 
 
 def find_comparison(site: Site, sides: Sides) -> Comparison:

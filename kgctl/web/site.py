@@ -20,7 +20,11 @@ from queries.records import Answer
 
 
 class NotFound(InputError):
-    """The store has nothing under that id."""
+    """The store has nothing under that id. `offers` has a page for each name that may have been meant."""
+
+    def __init__(self, cause: str, fix: str | None = None, offers: dict[str, str] | None = None) -> None:
+        super().__init__(cause, fix)
+        self.offers = offers or {}
 
 
 class Site:

@@ -16,6 +16,8 @@ from queries.matching.methods import against, using
 from queries.matching.tasks import TaskNames
 from queries.records import Completion, Slot
 
+_SHORTEST_TYPO = 4  # letters
+
 
 def _papers_by_name(table: Table, column: Names) -> dict[str, int]:
     """Names that differ only in case count as one."""
@@ -26,12 +28,16 @@ def _papers_by_name(table: Table, column: Names) -> dict[str, int]:
     return {spelling[name]: count for name, count in zip(folded.names, counts, strict=True) if name}
 
 
+def _papers_with(table: Table, claims: Mask) -> int:
+    return int(table.papers_with(claims & (table.claims["merit"] > 0)).sum())
+
+
 def _papers_by_link(table: Table, kind: str, claims_of: Callable[[Table, str], Mask]) -> dict[str, int]:
     """Each count is what the filter of that name finds."""
-    names, shown = set(table.named(kind)), table.claims["merit"] > 0
+    names = set(table.named(kind))
     if kind != Slot.DATASET:
         names = names.union(*map(method_ancestors, names))
-    return {name: int(table.papers_with(claims_of(table, name) & shown).sum()) for name in names}
+    return {name: _papers_with(table, claims_of(table, name)) for name in names}
 
 
 def _canonical(slot: Slot, text: str) -> str | None:
@@ -68,11 +74,21 @@ class _Offers:
                     break
         return found
 
+    def transposed(self, text: str) -> str | None:
+        """The commonest name that is the text, or the text with two neighbouring letters swapped."""
+        typed = _searchable(text)
+        swaps = {typed[:n] + typed[n + 1] + typed[n] + typed[n + 2 :] for n in range(1, len(typed) - 1)}
+        if len(typed.strip()) < _SHORTEST_TYPO or swaps.isdisjoint(self._searchable):
+            return None
+        named = zip(self._names, self._searchable, strict=True)
+        return next(name for name, searchable in named if searchable == typed or searchable in swaps)
+
 
 class Completer:
     def __init__(self, table: Table, tasks: TaskNames) -> None:
         self._table, self._tasks = table, tasks
         self._offers: dict[Slot, _Offers] = {}
+        self._on_dataset: dict[str, int] = {}
 
     def _papers(self, store: Store, slot: Slot) -> dict[str, int]:
         table, has_claim = self._table, self._table.shown_claims > 0
@@ -97,6 +113,11 @@ class Completer:
                 names = collection_names(store)
                 return {name: int(has_claim[in_collection(store, table, name)].sum()) for name in names}
 
+    def _papers_on(self, dataset: str) -> int:
+        if dataset not in self._on_dataset:
+            self._on_dataset[dataset] = _papers_with(self._table, on_dataset(self._table, dataset))
+        return self._on_dataset[dataset]
+
     def complete(self, store: Store, slot: Slot, text: str, limit: int) -> tuple[Completion, ...]:
         if slot is Slot.COLLECTION:  # collections change without a revision
             self._offers[slot] = _Offers(self._papers(store, slot))
@@ -104,6 +125,13 @@ class Completer:
             self._offers[slot] = _Offers({name: n for name, n in self._papers(store, slot).items() if n})
         offers = self._offers[slot]
         names = offers.starting(text, limit)
-        if (meant := _canonical(slot, text)) and meant in offers.papers:
+        meant = _canonical(slot, text)
+        if slot is Slot.EFFECT and (commoner := offers.transposed(text)):
+            meant = commoner
+        if meant and meant in offers.papers:
             names = list(dict.fromkeys([meant, *names]))[:limit]
+        if slot is Slot.DATASET:  # there are too many unlinked names to run each one's filter beforehand
+            counts = {name: self._papers_on(name) for name in names}
+            names.sort(key=lambda name: (name != meant, -counts[name]))
+            return tuple(Completion(name, counts[name]) for name in names)
         return tuple(Completion(name, offers.papers[name]) for name in names)

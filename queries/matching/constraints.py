@@ -46,6 +46,7 @@ class KeptMetric:
         if metric.aspect is Aspect.SCORE:
             self._names |= {"performance", "quality"}
         about, outcomes = table.metrics.weights(dict.fromkeys(self._names, 1)) > 0, table.claims["outcome"]
+        self.is_claimed = bool(about.any())
         self.lost = table.papers_with(about & (outcomes == OUTCOMES[Outcome.WORSE]))
         self.kept = table.papers_with(about & (outcomes != OUTCOMES[Outcome.UNKNOWN])) & ~self.lost
 

@@ -1,11 +1,12 @@
 """Which of the graph's metrics answer a question about one, and how well."""
 
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from rapidfuzz import fuzz, process
 
+from kg.entities import is_efficiency_method, method_names
 from kg.metrics import Aspect, Metric
 from kg.metrics.naming import find_metrics
 from kg.records import Outcome
@@ -63,6 +64,18 @@ _KIN = {
 }
 # These also match their narrower metrics. "Speed" does not, or latency would match training time.
 _WHOLE_KIN = {"inference speed", "training speed", "training cost", "data efficiency", "model size"}
+_OF_A_COST = ("efficient", "usage", "footprint", "consumption", "cost", "overhead", "requirement", "saving")
+
+
+@cache
+def _namesakes(metric: str) -> list[str]:
+    """The methods that have a metric's words in their name, but are not about efficiency."""
+    words = f" {metric} "
+    return [
+        name
+        for name in method_names()
+        if words in f" {' '.join(plain_words(name))} " and not is_efficiency_method(name)
+    ]
 
 
 class EffectNames:
@@ -160,6 +173,16 @@ class EffectNames:
             by_name = wider | by_name
         return tuple(sorted(by_name, key=lambda name: (-by_name[name], name))), weights
 
+    def _using_a_namesake(self, metric: Metric) -> Mask:
+        """The papers in which a cost's word is part of a method's name: "memory network"."""
+        table, size = self._table, len(self._table.mechanism_ids)
+        claims = np.zeros(size, bool)
+        if namesakes := _namesakes(metric.name):
+            claims = table.links.having((f"method {name}" for name in namesakes), size)
+            claims |= phrase_levels(table.operation_words, size, [stems(metric.name)]) > 0
+        as_a_cost = (stems(f"{metric.name} {word}") for word in _OF_A_COST)
+        return table.papers_with(claims) & (phrase_levels(table.words, len(table.paper_ids), as_a_cost) == 0)
+
     def _of_papers_about(self, metric: Metric) -> Weights:
         """Bare "performance" counts for a metric that its abstract is plainly about.
 
@@ -170,6 +193,8 @@ class EffectNames:
         if metric.aspect is Aspect.PROPERTY and not metric.higher_is_better:
             # "Mitigating bias", and not "Detecting bias".
             levels *= phrase_levels(table.words, size, map(stems, _LESSENING)) == IN_TITLE
+        if metric.aspect is Aspect.EFFICIENCY:
+            levels *= ~self._using_a_namesake(metric)
         about = levels.take(table.papers)
         weights = self._stand_in[Aspect.GENERIC] * (
             about >= (ONCE if metric.aspect is Aspect.SCORE else OFTEN)

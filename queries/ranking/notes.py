@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from kg.metrics import Aspect, name_metric
 from kg.text.wording import counted
+from queries.matching.constraints import using_any
 from queries.matching.phrases import prominence
 from queries.matching.slots import naming_language
 from queries.question.languages import languages_in
@@ -15,11 +16,22 @@ def _quoted(phrases: list[str] | tuple[str, ...]) -> str:
     return ", ".join(f"“{phrase}”" for phrase in phrases)
 
 
+def on_constraints(matches: Matches) -> Iterator[str]:
+    """A constraint whose word no claim has changes nothing, and may be a typo."""
+    for method in matches.reading.query.constraints.without:
+        if not using_any(matches.table, [method]).any():
+            yield f"No claim uses “{method}”, so nothing was left out for it."
+    for metric in matches.kept:
+        if not (metric.is_claimed or metric.is_conceded):
+            yield f"No claim is about “{metric.name}”, so none says whether it is kept."
+
+
 def on_reading(answer: Answer, matches: Matches) -> Iterator[str]:
     for typed, meant in matches.reading.typos:
         yield f"Read “{typed}” as “{meant}”."
     if answer.query.ignored and (answer.hits or answer.related):
         yield f"Ignored: {_quoted(answer.query.ignored)}."
+    yield from on_constraints(matches)
 
 
 def _on_qualifiers(answer: Answer, matches: Matches) -> Iterator[str]:

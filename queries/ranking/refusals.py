@@ -46,7 +46,7 @@ def not_understood(answer: Answer, tasks: TaskNames) -> Answer:
     return _refused(answer, NoAnswer.NOT_UNDERSTOOD, note, suggestions)
 
 
-def _unknown_names(table: Table, filters: Filters) -> Iterator[str]:
+def unknown_names(table: Table, filters: Filters) -> Iterator[str]:
     """A sentence for each filter that no paper in the graph passes, with the nearest names that some do."""
     if (years := filters.years) and not ((table.years >= max(years[0], 1)) & (table.years <= years[1])).any():
         yield f"No paper in the graph has the year {filters.year}."
@@ -70,7 +70,7 @@ def filtered_out(answer: Answer, table: Table, papers: int) -> Answer:
     match = "1 paper matches" if papers == 1 else f"{papers:,} papers match"
     note = f"{match} the question, but none has a claim that passes the filters."
     return _refused(
-        answer, NoAnswer.FILTERED_OUT, " ".join([note, *_unknown_names(table, answer.query.filters)])
+        answer, NoAnswer.FILTERED_OUT, " ".join([note, *unknown_names(table, answer.query.filters)])
     )
 
 

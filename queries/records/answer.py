@@ -1,6 +1,6 @@
 """What is answered: hits, related papers and families, or the reason why there are none."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from enum import StrEnum
 from textwrap import shorten
 
@@ -120,7 +120,10 @@ class Answer:
 
     def __repr__(self) -> str:
         query = self.query
-        asked = query.question or ", ".join(filter(None, (query.operation, query.effect, query.task)))
+        limits = asdict(query.filters) | asdict(query.constraints)
+        named = (f"{name}: {value}" for name, value in limits.items() if value)
+        slots = (query.operation, query.effect, query.task, *query.qualifiers, *named)
+        asked = query.question or ", ".join(filter(None, slots))
         found = self.reason or f"{len(self.hits)} of {counted(self.papers, 'paper')}"
         return f"<Answer to {shorten(asked, 80)!r}: {found}, {len(self.related)} related>"
 

@@ -20,7 +20,7 @@ class Slot(StrEnum):
 @dataclass(frozen=True, slots=True)
 class Completion:
     text: str
-    papers: int  # papers with a mechanism
+    papers: int  # papers with a mechanism; for an effect or operation, one of exactly this name
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

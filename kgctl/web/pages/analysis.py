@@ -1,23 +1,29 @@
 """The pages for surveys, comparisons, methods and datasets."""
 
+from collections.abc import Iterator
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
+from kg.entities import method_named, method_names
 from kg.errors import InputError
 from kgctl.jobs.analysis import run_survey, scope_of
 from kgctl.web.failures import plain
 from kgctl.web.lookups import find_comparison, find_dataset, find_evidence, find_method
+from kgctl.web.pages.alternatives import names_instead
+from kgctl.web.pages.conditions import Condition, corrected_filters
 from kgctl.web.parameters.analysis import PAGE_SIZE, CellParameters, Name, Sides, Topic
 from kgctl.web.rendering.templates import link, render
-from kgctl.web.site import CurrentSite
+from kgctl.web.site import CurrentSite, Site
 from queries import records
 from queries.analysis.surveys import wording
 from queries.analysis.surveys.catalogue import dataset_counts, method_tree
+from queries.analysis.surveys.compare import near_names
 from queries.analysis.surveys.periods import chart_periods
-from queries.analysis.surveys.records import credits_of
+from queries.analysis.surveys.records import Comparison, credits_of
 from queries.exports.scope import conditions
+from queries.ranking.refusals import unknown_names
 
 router = APIRouter(default_response_class=HTMLResponse)
 
@@ -35,6 +41,23 @@ def _tidied(request: Request, asked: Topic) -> Response | None:
     return RedirectResponse(link(request.url.path, asked.given), 303) if is_untidy else None
 
 
+def _other_topics(site: Site, asked: Topic) -> list[Condition]:
+    """For an empty survey: other filters or, if those are sound, other topics."""
+    if corrected := list(corrected_filters(asked.given, site.searcher, "/survey")):
+        return corrected
+    topics = names_instead(site, records.Slot.TASK, asked.q or "")
+    return [Condition("Topic", each, link("/survey", q=each)) for each in topics]
+
+
+def _other_sides(site: Site, sides: Sides, comparison: Comparison) -> Iterator[Condition]:
+    if not all(each.papers for each in comparison.sides):
+        yield from corrected_filters(sides.given, site.searcher, "/compare")
+    for key, typed in (("a", sides.a), ("b", sides.b)):
+        if typed and not method_named(typed):
+            for name in near_names(typed, method_names()):
+                yield Condition("Method", name, link("/compare", sides.given | {key: name}))
+
+
 @router.get("/survey")
 def survey_page(request: Request, site: CurrentSite, asked: Annotated[Topic, Query()]) -> Response:
     if redirect := _tidied(request, asked):
@@ -44,7 +67,10 @@ def survey_page(request: Request, site: CurrentSite, asked: Annotated[Topic, Que
     except InputError as error:
         return _page("survey", plain(error, site.home), search=asked, survey=None)
     periods = chart_periods(survey.held_by_year)
-    return _page("survey", search=asked, survey=survey, periods=periods, credits=survey.credits)
+    ways_on = [] if survey.papers else _other_topics(site, asked)
+    return _page(
+        "survey", search=asked, survey=survey, periods=periods, ways_on=ways_on, credits=survey.credits
+    )
 
 
 @router.get("/compare")
@@ -61,6 +87,7 @@ def compare_page(request: Request, site: CurrentSite, sides: Annotated[Sides, Qu
         "compare",
         search=sides,
         comparison=comparison,
+        ways_on=list(_other_sides(site, sides, comparison)),
         scope=sides.given | {"a": None, "b": None},
         periods=chart_periods(comparison.held_by_year),
         credits=comparison.credits,
@@ -90,4 +117,17 @@ def dataset_page(site: CurrentSite, name: Name = "") -> Response:
 def evidence_page(site: CurrentSite, asked: Annotated[CellParameters, Query()]) -> Response:
     found = find_evidence(site, asked)
     pages = -(-found.papers // PAGE_SIZE)
-    return _page("evidence", search=asked, found=found, pages=pages, credits=found.credits)
+    notes, ways_on = [], []
+    if not found.papers:
+        with site.searcher.searching() as (_, search):
+            notes = list(unknown_names(search.table, found.query.filters))
+        ways_on = list(corrected_filters(asked.given, site.searcher, "/evidence"))
+    return _page(
+        "evidence",
+        notes=notes,
+        ways_on=ways_on,
+        search=asked,
+        found=found,
+        pages=pages,
+        credits=found.credits,
+    )

@@ -62,7 +62,7 @@ def search_page(request: Request, site: CurrentSite, search: Annotated[SearchReq
         answer=answer,
         problem=problem,
         conditions=list(conditions(search, answer)),
-        corrected=list(corrected_filters(search, site.searcher)) if is_dead_end else [],
+        corrected=list(corrected_filters(search.given, site.searcher)) if is_dead_end else [],
         other_years=years_instead(site, answer.query.filters) if answer and is_dead_end else [],
         most_hits=MOST_HITS,
         credits=answer.credits if answer else (),

@@ -96,12 +96,11 @@ def conditions(search: SearchRequest, answer: Answer | None) -> Iterator[Conditi
             yield Condition(label, _worded(name, values, answer), url, name in given)
 
 
-def corrected_filters(search: SearchRequest, searcher: Searcher) -> Iterator[Condition]:
+def corrected_filters(given: dict[str, Any], searcher: Searcher, path: str = "/") -> Iterator[Condition]:
     """For each filter whose name the graph lacks: the nearest names, or else the commonest."""
-    given = search.given
     for name in filter(given.__contains__, _NAMED):
         offers = searcher.complete(_NAMED[name], limit=_NAMES_COMPARED)
         known, typed = {each.text.casefold(): each.text for each in offers}, given[name].strip().casefold()
         if typed not in known:
             for each in get_close_matches(typed, known) or [*known][:_NAMES_OFFERED]:
-                yield Condition(_LABELS[name], known[each], link("/", given | {name: known[each]}))
+                yield Condition(_LABELS[name], known[each], link(path, given | {name: known[each]}))

@@ -32,7 +32,10 @@ export function offerCompletions(input) {
     const option = Object.assign(document.createElement("li"), { id: `${list.id}-${index}` });
     option.setAttribute("role", "option");
     option.dataset.text = text;
-    option.append(text, Object.assign(document.createElement("span"), { textContent: papers || "" }));
+    // A search for an effect or an operation also finds its kin, so it opens more than is counted here.
+    const isExact = ["effect", "operation"].includes(input.dataset.complete);
+    const count = papers && isExact ? `${papers} by this name` : papers || "";
+    option.append(text, Object.assign(document.createElement("span"), { textContent: count }));
     return option;
   }
 

@@ -15,6 +15,7 @@ from queries.analysis.surveys.scope import Scope
 from queries.analysis.surveys.survey import notes_on
 from queries.index.columns import Mask, Rows
 from queries.matching.methods import against, using
+from queries.ranking.refusals import unknown_names
 
 _ALIKE = 75  # of 100, for a name to be suggested
 
@@ -111,5 +112,9 @@ def compare_in(scope: Scope, typed: Sequence[str], best: int | None) -> Comparis
         without_claim=scope.ids_of(unmatched),
         related=with_sentences(scope, unmatched[:best], names),
         held_by_year=scope.held_by_year,
-        notes=(*notes_on(scope), *_notes(typed, sides, matchups)),
+        notes=(
+            *notes_on(scope),
+            *unknown_names(scope.table, scope.query.filters),
+            *_notes(typed, sides, matchups),
+        ),
     )

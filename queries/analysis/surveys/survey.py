@@ -11,6 +11,7 @@ from queries.analysis.surveys.records import Survey, SurveyFamily
 from queries.analysis.surveys.scope import Scope
 from queries.analysis.surveys.shifts import shifts
 from queries.matching.tasks import with_subtasks
+from queries.ranking.notes import on_constraints
 from queries.records import Query
 
 
@@ -25,6 +26,7 @@ def notes_on(scope: Scope) -> Iterator[str]:
         yield f"Read “{typed}” as “{meant}”."
     if scope.query.ignored and len(scope.rows):
         yield f"Ignored: {', '.join(f'“{each}”' for each in scope.query.ignored)}."
+    yield from on_constraints(scope.matches)
     if unread := read_stats(scope.store).papers_awaiting_extraction:
         yield f"The models have yet to read {counted(unread, 'paper')}, so some counts are too low."
     if scope.too_costly:

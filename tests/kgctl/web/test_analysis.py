@@ -104,3 +104,21 @@ def test_a_reader_goes_from_a_topic_to_a_years_papers(surveyed, page):
     page.wait_for_url("**/evidence?*")
     assert page.locator("h1").inner_text() == "12 papers"
     assert page.locator("li.claim").count() == 12
+
+
+@pytest.mark.parametrize(
+    ("path", "offer"),
+    [
+        ("/compare?a=LoRA&b=QLoRA&venue=acll", r"/compare\?.*venue=acl\b"),
+        ("/survey?q=latency&venue=acll", r"/survey\?.*venue=acl\b"),
+        ("/evidence?uses=LoRA&venue=acll", r"/evidence\?.*venue=acl\b"),
+        ("/compare?a=lorra&b=QLoRA", r"/compare\?.*a=LoRA"),
+        ("/method?name=lorra", r"/method\?name=LoRA"),
+        ("/dataset?name=squod", r"/dataset\?name=SQuAD"),
+        ("/survey?q=zzqq", r"/survey\?q=Machine"),
+    ],
+)
+def test_a_dead_end_links_to_near_spellings(surveyed, path, offer):
+    page = html.unescape(surveyed.get(path).text)
+    assert any(re.match(offer, link) for link in re.findall(r'href="([^"]*)"', page))
+    assert ("No paper has the venue “acll”." in page) == ("venue" in path)
