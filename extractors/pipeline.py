@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 MODEL_NAMES = ("detector", "extractor", "confidence", "adapter", "tasks")
 # Abstracts that score below this skip the extractor. Above it, the score only feeds the confidence.
-DETECTOR_GATE = 0.2
+DETECTOR_GATE = 0.02
 # Large enough to batch by length, and small enough that an interruption loses under a minute.
 PAPERS_PER_CHUNK = {"cpu": 128, "cuda": 2048}
 _WORTH_SHARING = 16  # papers
@@ -131,8 +131,17 @@ class Extractors:
     def with_arguments(
         self, abstracts: Sequence[str], claims: Sequence[Sequence[Claim]]
     ) -> list[tuple[Claim, ...]]:
-        """Each abstract's claims, with the amounts, baselines and datasets that APE finds."""
-        return self.result_reader.read(abstracts, claims) if any(claims) else [() for _ in abstracts]
+        """Each abstract's claims, with their amounts, baselines and datasets."""
+        if not any(claims):
+            return [() for _ in abstracts]
+        filled = self.result_reader.read(abstracts, claims)
+        if not self.extractor.knows_outcomes:  # weights from before the larger label set
+            return filled
+        # APE reads only a few sentences, and a dataset is often named far from its result.
+        return [
+            tuple(replace(by_ape, dataset=own.dataset) for by_ape, own in zip(*both, strict=True))
+            for both in zip(filled, claims, strict=True)
+        ]
 
     def claims(self, abstracts: Sequence[str]) -> list[tuple[Claim, ...]]:
         return self.with_arguments(abstracts, self.likely_claims(abstracts))

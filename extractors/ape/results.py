@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from extractors.ape.events import RESULTS, Argument, Event
+from extractors.ape.listed_amounts import with_listed_amounts
 from extractors.ape.ontology import parse_template
 from extractors.ape.own_amounts import with_own_amounts
 from extractors.ape.prompts import Prompt
@@ -128,7 +129,7 @@ class ResultReader:
         """
         papers = list(zip(abstracts, claims, strict=True))
         answers = iter(self.fill([(abstract, claim) for abstract, own in papers for claim in own]))
-        filled = [list(islice(answers, len(own))) for own in claims]
+        filled = [with_listed_amounts(abstract, list(islice(answers, len(own)))) for abstract, own in papers]
         again = {
             (paper, number): (text, kept)
             for paper, (abstract, own) in enumerate(zip(abstracts, filled, strict=True))

@@ -25,7 +25,7 @@ from kg.records import Claim, Direction, Outcome
 # Added to the logit of the direction whose query found the claim. It decides where the head is untrained.
 _QUERY_BONUS = 0.5
 # A false `worse` is the costliest error, so it has a higher threshold than the other outcomes.
-_LEAST_FOR_A_HARM = 0.7
+_LEAST_FOR_A_HARM = 0.6
 _LEAST_FOR_AN_OUTCOME = 0.5
 
 

@@ -29,7 +29,7 @@ _CANDIDATES = 20
 _LEAST_FOR_AN_ANSWER = 0.5
 # The detector has already found a mechanism, and the confidence can still drop a doubtful one.
 _LEAST_FOR_A_FIRST_EFFECT = 0.1
-_LEAST_FOR_A_FURTHER_EFFECT = 0.4
+_LEAST_FOR_A_FURTHER_EFFECT = 0.2
 # Doubt about the direction splits an operation's probability among three queries.
 _LEAST_FOR_A_FIRST_OPERATION = 0.3
 # Dropping finished rows copies the cache, so it waits until this share has finished.

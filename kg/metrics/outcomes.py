@@ -176,12 +176,12 @@ def _by_rule(clause: Clause, claim: Claim, metric: Metric) -> Outcome:
 
 
 def read_outcome(abstract: str, claim: Claim, metric: Metric) -> Outcome:
-    """A claim's stated outcome, or else the rules'. A predicted `worse` that the text belies is `unknown`."""
+    """The stated outcome, or the rules' where the model is unsure. A belied `worse` is `unknown`."""
     is_certain = claim.confidence >= 1  # a label or a user's correction
-    if claim.stated_outcome and (is_certain or claim.stated_outcome is not Outcome.WORSE):
+    if claim.stated_outcome and (is_certain or claim.stated_outcome in (Outcome.BETTER, Outcome.PRESERVED)):
         return claim.stated_outcome
     clause = Clause.of(abstract, claim)
-    if claim.stated_outcome is None:
+    if claim.stated_outcome is not Outcome.WORSE:
         return _by_rule(clause, claim, metric)
     denied = clause.denies_harm() and not re.search(
         r"\b(?:minimal|little|negligibl)", clause.before + clause.after
