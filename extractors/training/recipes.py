@@ -1,4 +1,4 @@
-"""The settings of a training run. The defaults are those of the shipped weights. Imports no torch."""
+"""The settings of a training run. Each shipped model's card has its own. Imports no torch."""
 
 from dataclasses import dataclass
 from enum import StrEnum

@@ -175,15 +175,21 @@ def _by_rule(clause: Clause, claim: Claim, metric: Metric) -> Outcome:
     return Outcome.PRESERVED if is_level else moved
 
 
+def _is_belied_harm(clause: Clause) -> bool:
+    is_small = re.search(r"\b(?:minimal|little|negligibl)", clause.before + clause.after)
+    return (clause.denies_harm() and not is_small) or (_states_a_gain(clause) and not clause.price())
+
+
 def read_outcome(abstract: str, claim: Claim, metric: Metric) -> Outcome:
-    """The stated outcome, or the rules' where the model is unsure. A belied `worse` is `unknown`."""
-    is_certain = claim.confidence >= 1  # a label or a user's correction
-    if claim.stated_outcome and (is_certain or claim.stated_outcome in (Outcome.BETTER, Outcome.PRESERVED)):
-        return claim.stated_outcome
+    """The stated outcome, or the rules' where the model is unsure. A harm needs the most evidence."""
+    stated, is_certain = claim.stated_outcome, claim.confidence >= 1  # a label or a user's correction
+    if stated and (is_certain or stated in (Outcome.BETTER, Outcome.PRESERVED)):
+        return stated
     clause = Clause.of(abstract, claim)
-    if claim.stated_outcome is not Outcome.WORSE:
-        return _by_rule(clause, claim, metric)
-    denied = clause.denies_harm() and not re.search(
-        r"\b(?:minimal|little|negligibl)", clause.before + clause.after
-    )
-    return Outcome.UNKNOWN if denied or (_states_a_gain(clause) and not clause.price()) else Outcome.WORSE
+    ruled = _by_rule(clause, claim, metric)
+    if stated is Outcome.WORSE:
+        is_a_low_score = claim.direction is Direction.OTHER and ruled is not Outcome.WORSE
+        return Outcome.UNKNOWN if is_a_low_score or _is_belied_harm(clause) else Outcome.WORSE
+    if stated is Outcome.UNKNOWN and ruled is Outcome.WORSE and not claim.amount:
+        return Outcome.UNKNOWN
+    return ruled

@@ -13,7 +13,7 @@ from queries.question.records import Frame, Reading
 from queries.question.sentence import Sentence
 from queries.question.spelling import Speller
 from queries.question.steps.aims import read_aim
-from queries.question.steps.circumstances import drop_circumstances, take_data_size
+from queries.question.steps.circumstances import drop_circumstances, take_data_size, take_stage
 from queries.question.steps.comparisons import take_comparison
 from queries.question.steps.costs import ignore_waived, take_conceded, take_kept
 from queries.question.steps.descriptions import take_descriptions
@@ -46,6 +46,7 @@ def read_query(query: Query, speller: Speller, effects: EffectNames, tasks: Task
     year = take_years(sentence) or venue_year
     descriptions = take_descriptions(sentence)
     drop_circumstances(sentence)
+    take_stage(sentence)
     remarks.qualifiers += take_data_size(sentence)
     ignore_waived(sentence)
     kept = take_kept(sentence)

@@ -10,6 +10,7 @@ _CIRCUMSTANCES = (
     r"(?:in|into|for|to) prod(?:uction)?|every (?:single )?time|in (?:our|my) case"
     rf"|(?:our|my) {_OURS}|for (?:customers|clients)|when(?:ever)? (?:users|customers|people)"
 )
+_STAGE = r"at (?:inference|decoding|generation|test|training) time"
 _DATA = (
     r"(?:(?:labeled|annotated|training|parallel|hand|manually) )*"
     r"(?:examples|samples|instances|sentences|sentence pairs|documents|texts|tweets|reviews|utterances|rows"
@@ -29,6 +30,12 @@ def drop_circumstances(sentence: Sentence) -> None:
         span = found.span()
         if not sentence.is_content(span.stop):
             sentence.drop(span)
+
+
+def take_stage(sentence: Sentence) -> None:
+    """Keep "at decoding time" for the search, but from being read as a metric."""
+    for found in sentence.find_all(_STAGE):
+        sentence.take(found.span())
 
 
 def take_data_size(sentence: Sentence) -> list[str]:

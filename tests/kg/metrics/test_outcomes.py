@@ -97,11 +97,24 @@ def test_the_sentence_tells_which_speed(abstract, metric):
         ("X leaves much to be desired in BLEU.", "worse", "worse"),
         ("X has a minimal drop in BLEU.", "worse", "worse"),
         ("X reaches a BLEU of 30.", "preserved", "preserved"),
-        ("X degrades BLEU by 2 points.", "unknown", "worse"),
+        ("X degrades BLEU.", "unknown", "unknown"),
     ],
 )
-def test_a_stated_outcome_stands_unless_it_is_unknown_or_a_contradicted_harm(abstract, stated, outcome):
+def test_a_stated_outcome_stands_unless_it_is_a_contradicted_harm(abstract, stated, outcome):
     claimed = replace(claim(abstract, "X", "BLEU", "negative"), stated_outcome=Outcome(stated))
+    assert read_effect(abstract, claimed)[1] == outcome
+
+
+@pytest.mark.parametrize(
+    ("abstract", "direction", "amount", "stated", "outcome"),
+    [
+        ("X degrades BLEU by 2 points.", "negative", "2 points", "unknown", "worse"),
+        ("X improves BLEU by 1.", "positive", "1", "unknown", "better"),
+        ("X has a poor BLEU of 9.", "other", "9", "worse", "unknown"),
+    ],
+)
+def test_the_rules_settle_the_models_doubts(abstract, direction, amount, stated, outcome):
+    claimed = replace(claim(abstract, "X", "BLEU", direction, amount=amount), stated_outcome=Outcome(stated))
     assert read_effect(abstract, claimed)[1] == outcome
 
 

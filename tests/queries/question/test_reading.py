@@ -299,3 +299,11 @@ def test_any_text_is_read(read, pieces):
 def test_a_question_of_the_greatest_length_is_read(read, piece):
     question = (piece * LONGEST_QUESTION)[: LONGEST_QUESTION - 15] + ". NER, in 2021"
     assert read(question).query.filters.year == "2021"
+
+
+@pytest.mark.parametrize(
+    ("question", "effect"),
+    [("steer generation at decoding time", None), ("reduce toxicity at inference time", "toxicity")],
+)
+def test_a_stage_is_no_metric(read, question, effect):
+    assert read(question).query.effect == effect
