@@ -181,7 +181,8 @@ class EffectNames:
             claims = table.links.having((f"method {name}" for name in namesakes), size)
             claims |= phrase_levels(table.operation_words, size, [stems(metric.name)]) > 0
         as_a_cost = (stems(f"{metric.name} {word}") for word in _OF_A_COST)
-        return table.papers_with(claims) & (phrase_levels(table.words, len(table.paper_ids), as_a_cost) == 0)
+        names_no_cost: Mask = phrase_levels(table.words, len(table.paper_ids), as_a_cost) == 0
+        return table.papers_with(claims) & names_no_cost
 
     def _of_papers_about(self, metric: Metric) -> Weights:
         """Bare "performance" counts for a metric that its abstract is plainly about.
