@@ -1,4 +1,4 @@
-"""Every expected figure here is worked out by hand."""
+"""Every expected figure here is worked out from the scores' definitions."""
 
 from dataclasses import replace
 
