@@ -1,4 +1,6 @@
 // Draw what a method outperforms, and what outperforms it
 WITH 'BERT' AS name
-MATCH path = (:Method {name: name})-[:OUTPERFORMS]-(:Method)
+MATCH (method:Method {name: name})
+WITH DISTINCT method
+MATCH path = (method)-[:OUTPERFORMS]-(:Method)
 RETURN path LIMIT 200
