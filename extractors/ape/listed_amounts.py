@@ -1,9 +1,8 @@
 """Amounts for "A, B and C by 1, 2 and 3 points, respectively": each listed metric gets its own number."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 from kg.records import Claim, Span
 from kg.text.sentences import sentences_holding
@@ -16,15 +15,15 @@ _SEPARATORS = (",", "and", ", and", "/")
 _RESPECTIVELY = re.compile(r"(?: \w+)?[, (]+respectively")
 
 
-def _runs(abstract: str, spans: Sequence[Span]) -> Iterator[list[Span]]:
+def _runs(abstract: str, spans: Sequence[Span]) -> list[list[Span]]:
     """The lists of two or more among spans that are in reading order."""
-    run = list(spans[:1])
-    for previous, span in pairwise(spans):
-        if abstract[previous.end : span.start].strip() not in _SEPARATORS:
-            yield from [run] * (len(run) > 1)
-            run = []
-        run.append(span)
-    yield from [run] * (len(run) > 1)
+    runs: list[list[Span]] = []
+    for span in spans:
+        if runs and abstract[runs[-1][-1].end : span.start].strip() in _SEPARATORS:
+            runs[-1].append(span)
+        else:
+            runs.append([span])
+    return [run for run in runs if len(run) > 1]
 
 
 def _paired_numbers(abstract: str, effects: Sequence[Span]) -> Sequence[Span]:

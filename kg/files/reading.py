@@ -116,6 +116,10 @@ class Text:
         except UnicodeDecodeError as error:
             raise self._undecodable(error) from error
 
+    def filled_lines(self) -> Iterator[tuple[str, str]]:
+        """The place and text of each line that isn't blank."""
+        return ((self.where(number), line) for number, line in self.lines() if line.strip())
+
     def where(self, line: int) -> str:
         return f"{self.name}, line {line}"
 
@@ -141,5 +145,4 @@ def read_text(path: str | Path) -> str:
 def read_lines(path: str | Path) -> Iterator[tuple[str, str]]:
     """The place and text of each line that isn't blank."""
     with open_bytes(path) as (content, name):
-        text = Text(content, name)
-        yield from ((text.where(number), line) for number, line in text.lines() if line.strip())
+        yield from Text(content, name).filled_lines()

@@ -104,9 +104,8 @@ def _lines(path: str) -> Iterator[tuple[str, str]]:
     """The place and text of each line that isn't blank, read as a library of JSON Lines is."""
     with open_bytes(path) as (content, name):
         text = Text(content, name, legacy=True)
-        for number, line in text.lines():
-            if line.strip():
-                yield text.where(number), line if text.is_unicode else fix_encoding(line)
+        for where, line in text.filled_lines():
+            yield where, line if text.is_unicode else fix_encoding(line)
 
 
 def _checked_lines(path: str, stack: ExitStack, progress: Progress) -> tuple[int, Iterable[tuple[str, str]]]:
