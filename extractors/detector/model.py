@@ -17,8 +17,8 @@ _LONG_PASSAGE, _SHORT_WINDOW = 384, 128  # in tokens
 class Detector(AdaptedModel):
     is_classifier = True
 
-    def __init__(self, backbone: str, rank: int) -> None:
-        super().__init__(backbone, rank)
+    def __init__(self, backbone: str, rank: int, layers: int | None = None) -> None:
+        super().__init__(backbone, rank, layers)
         self.norm = nn.LayerNorm(self.width, elementwise_affine=False)
         self.whole = nn.Linear(self.width, 1)
         self.effect = nn.Linear(self.width, 1)

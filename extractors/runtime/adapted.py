@@ -9,6 +9,7 @@ from peft import LoraConfig, get_peft_model
 from peft.tuners.lora import LoraLayer
 from torch import nn
 
+from extractors.runtime.attention import attend_by_products
 from extractors.runtime.backbones import load_backbone
 from extractors.runtime.cards import Card, read_card, write_card
 from extractors.runtime.devices import padded
@@ -19,7 +20,7 @@ from kg.errors import ModelError
 
 WINDOW = 512
 # Few distinct shapes keep the CPU's kernel cache small and warm.
-_PAD_TO_MULTIPLE = 16
+_PAD_TO_MULTIPLE = 8
 
 
 class TrainedModel(nn.Module):
@@ -72,17 +73,17 @@ class TrainedModel(nn.Module):
 class AdaptedModel(TrainedModel):
     is_classifier: ClassVar[bool]
 
-    def __init__(self, backbone: str, rank: int) -> None:
+    def __init__(self, backbone: str, rank: int, layers: int | None = None) -> None:
         super().__init__()
-        model, tokenizer = load_backbone(backbone)
+        model, tokenizer = load_backbone(backbone, layers)
         self.width: int = model.config.hidden_size
         self.tokenizer = WordTokenizer(tokenizer, WINDOW)
-        layers = [
+        linear = [
             name
             for name, layer in model.named_modules()
             if isinstance(layer, nn.Linear) and "pooler" not in name
         ]
-        adapters = get_peft_model(model, LoraConfig(r=rank, lora_alpha=rank, target_modules=layers))
+        adapters = get_peft_model(model, LoraConfig(r=rank, lora_alpha=rank, target_modules=linear))
         self._merge_adapters = adapters.merge_and_unload
         self.backbone = model
 
@@ -111,6 +112,8 @@ class AdaptedModel(TrainedModel):
                 if isinstance(layer, LoraLayer):
                     layer.get_base_layer().to(torch.bfloat16)
                     layer.cast_input_dtype_enabled = False
+            if self.device.type == "cpu":
+                attend_by_products(self.backbone)
         self.train()
 
     @classmethod
@@ -119,7 +122,7 @@ class AdaptedModel(TrainedModel):
         card = read_card(weights)
         if not card.backbone or "rank" not in card.settings:
             raise ModelError(f"The card of {weights} names no backbone or rank.", "Train the model again.")
-        model = cls(card.backbone, card.settings["rank"])
+        model = cls(card.backbone, card.settings["rank"], card.settings.get("layers"))
         model.restore(weights)
         model._merge_adapters()
         del model._merge_adapters  # it would keep the float32 weights alive

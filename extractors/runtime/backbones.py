@@ -11,7 +11,7 @@ from transformers.utils import logging as transformers_logging
 from transformers.utils.hub import cached_file
 
 from extractors.runtime.revisions import split_revision
-from kg.errors import ModelError
+from kg.errors import InputError, ModelError
 
 T = TypeVar("T")
 
@@ -50,14 +50,31 @@ def load_tokenizer(name: str) -> Any:
     return from_hub(_with_vocabulary, name)
 
 
-def load_backbone(name: str) -> tuple[Any, Any]:
-    """A pretrained model without its head, in float32, and its tokenizer."""
+def _keep_lowest(config: Any, layers: int, name: str) -> None:
+    if config.is_encoder_decoder:
+        raise InputError(f"{name} has a decoder, which needs all of the encoder's layers.", "Omit --layers.")
+    if layers > config.num_hidden_layers:
+        raise InputError(f"{name} has only {config.num_hidden_layers} layers.", "Give a smaller --layers.")
+    config.num_hidden_layers = layers
+    if getattr(config, "layer_types", None):
+        config.layer_types = config.layer_types[:layers]
+
+
+def load_backbone(name: str, layers: int | None = None) -> tuple[Any, Any]:
+    """A pretrained model without its head, in float32, and its tokenizer. `layers` keeps only the lowest."""
     config = from_hub(AutoConfig.from_pretrained, name)
+    if layers:
+        _keep_lowest(config, layers, name)
     # Sampling these dropout masks takes a third of a training step on a CPU. Hidden-state dropout stays.
     for setting in ("attention_dropout", "activation_dropout", "attention_probs_dropout_prob"):
         if hasattr(config, setting):
             setattr(config, setting, 0.0)
-    model = from_hub(AutoModel.from_pretrained, name, config=config, dtype=torch.float32)
+    verbosity = transformers_logging.get_verbosity()
+    transformers_logging.set_verbosity_error()  # it would list the unused head and layers
+    try:
+        model = from_hub(AutoModel.from_pretrained, name, config=config, dtype=torch.float32)
+    finally:
+        transformers_logging.set_verbosity(verbosity)
     return model, load_tokenizer(name)
 
 

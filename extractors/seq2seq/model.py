@@ -56,8 +56,8 @@ class Logits:
 class SpanDecoder(AdaptedModel):
     is_classifier = False
 
-    def __init__(self, backbone: str, rank: int) -> None:
-        super().__init__(backbone, rank)
+    def __init__(self, backbone: str, rank: int, layers: int | None = None) -> None:
+        super().__init__(backbone, rank, layers)
         self.added_decoder: small_decoder.SmallDecoder | None = None
         if self.backbone.config.is_encoder_decoder:
             embeddings = self.backbone.get_input_embeddings().weight.detach()

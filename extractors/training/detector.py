@@ -81,7 +81,7 @@ def train_detector(
     progress: Progress,
 ) -> Detector:
     torch.manual_seed(recipe.seed)
-    model = Detector(recipe.backbone, recipe.rank).placed_on(hardware)
+    model = Detector(recipe.backbone, recipe.rank, recipe.layers).placed_on(hardware)
     if recipe.start_from:
         model.restore(Path(recipe.start_from) / "detector.safetensors")
     rng = random.Random(recipe.seed)

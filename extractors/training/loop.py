@@ -3,6 +3,7 @@
 import random
 import time
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Protocol, TypeVar
@@ -10,6 +11,7 @@ from typing import Protocol, TypeVar
 import torch
 
 from extractors.runtime.adapted import TrainedModel
+from extractors.runtime.cores import Workers
 from extractors.runtime.words import Passage
 from kg.errors import InputError
 from kg.files.writing import replacing
@@ -20,7 +22,7 @@ Example = TypeVar("Example")
 
 _SECONDS_BETWEEN_CHECKPOINTS = 120
 _WARM_UP_SHARE = 0.06
-_BATCHES_SORTED_TOGETHER = 16
+_BATCHES_SORTED_TOGETHER = 64
 
 
 class Schedule(Protocol):
@@ -65,6 +67,29 @@ def shuffled_batches(
     return batches
 
 
+def _backpropagate(
+    model: TrainedModel,
+    loss: Callable[[Sequence[Example]], torch.Tensor],
+    batch: Sequence[Example],
+    workers: Workers | None,
+) -> float:
+    """Set the gradients of a batch's mean loss, and return that loss. Each worker takes part of the batch."""
+    parameters = list(model.trained_parameters().values())
+
+    def differentiate(part: Sequence[Example]) -> list[tuple[float, Sequence[torch.Tensor | None]]]:
+        with model.mixed_precision():
+            value = loss(part) * (len(part) / len(batch))
+        return [(value.item(), torch.autograd.grad(value, parameters, allow_unused=True))]
+
+    parts = list(workers.share(differentiate, batch)) if workers else differentiate(batch)
+    for _, gradients in parts:
+        for parameter, gradient in zip(parameters, gradients, strict=True):
+            if gradient is not None:
+                so_far = parameter.grad
+                parameter.grad = gradient.contiguous() if so_far is None else so_far + gradient
+    return sum(value for value, _ in parts)
+
+
 def fit(
     model: TrainedModel,
     epochs: Sequence[Sequence[Sequence[Example]]],
@@ -79,11 +104,14 @@ def fit(
     steps: int | None = None,
     score: Callable[[], float] | None = None,
     epoch_name: str = "Epoch",
+    in_parallel: bool = False,
 ) -> Fitted:
     """Train on each epoch's batches. A checkpoint is resumed only with the same recipe and data.
 
     The rate warms up, stays constant, and decays over the last `decay_share` of at most `steps` steps.
     `score`, if given, is called after each epoch, and the model ends with the weights that scored highest.
+    `in_parallel` splits each batch among a CPU's cores. Its loss must draw no random numbers, whose order
+    among threads would differ between runs.
     """
     run_id = text_hash(repr(recipe), repr(data))
     parameters = model.trained_parameters()
@@ -122,7 +150,8 @@ def fit(
 
     model.prepare_for_training()
     step, saved_at = 0, time.monotonic()
-    with progress.stage("Training", total - done, "steps") as advance:
+    pool = Workers(model.device) if in_parallel and model.device.type == "cpu" else nullcontext()
+    with pool as workers, progress.stage("Training", total - done, "steps") as advance:
         for number, batches in enumerate(epochs, 1):
             losses = []
             for batch in batches:
@@ -131,14 +160,11 @@ def fit(
                     continue
                 started = time.monotonic()
                 torch.manual_seed(recipe.seed * 1_000_003 + step)
-                with model.mixed_precision():
-                    value = loss(batch)
-                value.backward()  # type: ignore[no-untyped-call, unused-ignore]
+                losses.append(_backpropagate(model, loss, batch, workers))
                 torch.nn.utils.clip_grad_norm_(parameters.values(), 1.0)
                 optimizer.step()
                 decay.step()
                 optimizer.zero_grad()
-                losses.append(value.item())
                 fitted.seconds += time.monotonic() - started
                 # An epoch's last step is saved below, with its score.
                 if time.monotonic() - saved_at > _SECONDS_BETWEEN_CHECKPOINTS and batch is not batches[-1]:

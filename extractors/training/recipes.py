@@ -20,6 +20,7 @@ class Recipe:
     epochs: int
     rate: float
     rank: int  # of the adapters
+    layers: int | None = None  # how many of an encoder-only backbone's are kept, from the lowest
     batch: int = 8
     seed: int = 0
     start_from: str | None = None  # a folder of trained weights to continue from

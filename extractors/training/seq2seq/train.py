@@ -90,8 +90,9 @@ def _economise(model: SpanDecoder, recipe: ExtractorRecipe) -> None:
             vars(module)["dropout"] = 0.0
 
 
-def _size(example: DialogueExample) -> int:
-    return example.passage.length + _TOKENS_PER_TURN * len(example.turns)
+def _size(model: SpanDecoder, example: DialogueExample) -> int:
+    """What a batch is padded to. A small decoder's turns cost next to nothing."""
+    return example.passage.length + (0 if model.added_decoder else _TOKENS_PER_TURN * len(example.turns))
 
 
 def train_extractor(
@@ -104,7 +105,7 @@ def train_extractor(
     progress: Progress,
 ) -> SpanDecoder:
     torch.manual_seed(recipe.seed)
-    model = SpanDecoder(recipe.backbone, recipe.rank).placed_on(hardware)
+    model = SpanDecoder(recipe.backbone, recipe.rank, recipe.layers).placed_on(hardware)
     if recipe.start_from:
         model.restore(Path(recipe.start_from) / "extractor.safetensors")
     _economise(model, recipe)
@@ -116,7 +117,7 @@ def train_extractor(
     ]
     fit(
         model,
-        [shuffled_batches(epoch, _size, recipe.batch, rng) for epoch in epochs],
+        [shuffled_batches(epoch, partial(_size, model), recipe.batch, rng) for epoch in epochs],
         partial(_loss, model),
         recipe,
         checkpoint=checkpoint,
@@ -124,6 +125,7 @@ def train_extractor(
         progress=progress,
         decay_share=recipe.decay_share,
         steps=recipe.steps,
+        in_parallel=not recipe.dropout,
     )
     if any(claim.stated_outcome for labels in labelled for claim in labels.claims):
         model.knows_outcomes.fill_(1)

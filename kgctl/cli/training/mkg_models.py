@@ -38,11 +38,14 @@ BackboneOption = Annotated[
 EpochsOption = Annotated[int | None, typer.Option(min=1, help="Passes over the data.")]
 RateOption = Annotated[float | None, typer.Option(min=0, help="The peak learning rate.")]
 RankOption = Annotated[int | None, typer.Option(min=1, help="The rank of the adapters.")]
+LayersOption = Annotated[
+    int | None, typer.Option(min=1, help="Keep only this many of an encoder-only backbone's layers.")
+]
 BatchOption = Annotated[int | None, typer.Option(min=1, help="Examples in a step.")]
 SeedOption = Annotated[int | None, typer.Option(min=0, max=2**31, help="The random seed.")]
 StartOption = Annotated[
     str | None,
-    typer.Option(metavar="DIR", help="Go on from the weights in this folder, with their backbone and rank."),
+    typer.Option(metavar="DIR", help="Go on from the weights in this folder, with their backbone and sizes."),
 ]
 RepeatsOption = Annotated[int | None, typer.Option(min=1, help="How often an epoch holds the --data labels.")]
 
@@ -86,6 +89,7 @@ def train_detector(
     start_from: StartOption = None,
     authors_repeats: RepeatsOption = None,
     device: DeviceOption = "auto",
+    layers: LayersOption = None,
 ) -> None:
     """Train the model that tells whether an abstract reports a mechanism."""
     changes = recipe_options(locals(), DetectorRecipe)
@@ -138,6 +142,7 @@ def train_extractor(
     start_from: StartOption = None,
     authors_repeats: RepeatsOption = None,
     device: DeviceOption = "auto",
+    layers: LayersOption = None,
 ) -> None:
     """Train the query-guided model that finds effects, operations and directions."""
     changes = recipe_options(locals(), ExtractorRecipe)

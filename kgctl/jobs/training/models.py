@@ -44,7 +44,8 @@ def train_model(
     described = _described(data, labels, authors + others)
     if recipe.start_from:
         earlier = read_card(Path(recipe.start_from) / f"{name}.safetensors")
-        recipe = replace(recipe, backbone=earlier.backbone or "", rank=earlier.settings.get("rank", 0))
+        shape = {"rank": earlier.settings.get("rank", 0), "layers": earlier.settings.get("layers")}
+        recipe = replace(recipe, backbone=earlier.backbone or "", **shape)
         command, described = f"{earlier.command} && {command}", f"{earlier.data}; then {described}"
     recipe = replace(recipe, backbone=pinned(recipe.backbone))
     output.mkdir(parents=True, exist_ok=True)
