@@ -11,7 +11,7 @@ from kg.serialise import SPANS, Json, claim_from_json, claim_json
 
 SHIPPED_SPLITS = (
     *("train", "unsure", "calibration", "dev", "second-pass", "more"),
-    *("recent-train", "recent-cued", "recent-calibration", "recent-dev"),
+    *("recent-train", "recent-extra", "recent-cued", "recent-calibration", "recent-dev"),
 )
 _SHIPPED = Path(__file__).parent / "model-labelled"
 
