@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,8 +18,9 @@ if TYPE_CHECKING:
 
     from extractors.ape.results import ResultReader
     from extractors.confidence import Calibration
-    from extractors.detector.model import Detector
+    from extractors.detector.model import Detection, Detector
     from extractors.runtime.precision import Hardware
+    from extractors.runtime.words import Passage
     from extractors.seq2seq.claims import Candidate
     from extractors.seq2seq.model import SpanDecoder
     from extractors.tasks.model import TaskClassifier
@@ -26,12 +28,14 @@ if TYPE_CHECKING:
 MODEL_NAMES = ("detector", "extractor", "confidence", "adapter", "tasks")
 # Abstracts that score below this skip the extractor. Above it, the score only feeds the confidence.
 DETECTOR_GATE = 0.02
+# The extractor does not read sentences that are less likely than this to hold part of a claim.
+_LEAST_RELEVANCE = 0.05
 # Large enough to batch by length, and small enough that an interruption loses under a minute.
 PAPERS_PER_CHUNK = {"cpu": 128, "cuda": 2048}
 _WORTH_SHARING = 16  # papers
 _TASK_JOBS_EACH = 4
 # Raise this when a change to the code alters the output of the same weights: ingests then read again.
-_INFERENCE_VERSION = 5
+_INFERENCE_VERSION = 6
 
 
 class Extractors:
@@ -98,49 +102,61 @@ class Extractors:
     def least_confidence(self) -> float:
         return float(read_card(self.weights("confidence")).settings["least_confidence"])
 
+    def passages(self, abstract: str, detection: "Detection") -> "list[Passage]":
+        """What the extractor reads of an abstract: nothing, or the sentences that may hold a claim."""
+        if detection.probability < DETECTOR_GATE:
+            return []
+        irrelevant = {number for number, each in detection.relevance.items() if each < _LEAST_RELEVANCE}
+        return list(self.extractor.tokenizer.passages(abstract, without=irrelevant))
+
     def candidates(self, abstracts: Sequence[str]) -> "list[list[Candidate]]":
         """Each abstract's uncalibrated claims."""
         from extractors.seq2seq.claims import find_candidates
 
-        detected = self.detector.probabilities(abstracts)
+        detections = self.detector.detect(abstracts)
         found: list[list[Candidate]] = [[] for _ in abstracts]
         windows = [
             (number, passage)
             for number, abstract in enumerate(abstracts)
-            if detected[number] >= DETECTOR_GATE
-            for passage in self.extractor.tokenizer.passages(abstract)
+            for passage in self.passages(abstract, detections[number])
         ]
         by_window = find_candidates(self.extractor, [passage for _, passage in windows]) if windows else []
         for (number, _), candidates in zip(windows, by_window, strict=True):
             found[number] += [
-                replace(each, detected=detected[number])
+                replace(each, detected=detections[number].probability)
                 for each in candidates
                 if is_own_result(abstracts[number], each.claim)
             ]
         return found
 
-    def likely_claims(self, abstracts: Sequence[str]) -> list[list[Claim]]:
+    def _likely(self, candidates: "Sequence[Candidate]") -> "list[Candidate]":
+        calibrated = {
+            replace(each.claim, confidence=self.calibration(each.features)): each for each in candidates
+        }
+        kept = deduplicate(claim for claim in calibrated if claim.confidence >= self.least_confidence)
+        return [replace(calibrated[claim], claim=claim) for claim in kept]
+
+    def likely_claims(self, abstracts: Sequence[str]) -> "list[list[Candidate]]":
         """Each abstract's calibrated claims that reach the confidence threshold, de-duplicated."""
-        calibrated = (
-            [replace(each.claim, confidence=self.calibration(each.features)) for each in candidates]
-            for candidates in self.candidates(abstracts)
-        )
-        least = self.least_confidence
-        return [deduplicate(claim for claim in claims if claim.confidence >= least) for claims in calibrated]
+        return list(map(self._likely, self.candidates(abstracts)))
 
     def with_arguments(
-        self, abstracts: Sequence[str], claims: Sequence[Sequence[Claim]]
+        self, abstracts: Sequence[str], likely: "Sequence[Sequence[Candidate]]"
     ) -> list[tuple[Claim, ...]]:
         """Each abstract's claims, with their amounts, baselines and datasets."""
+        claims = [[each.claim for each in own] for own in likely]
         if not any(claims):
             return [() for _ in abstracts]
-        filled = self.result_reader.read(abstracts, claims)
         if not self.extractor.knows_outcomes:  # weights from before the larger label set
-            return filled
+            return self.result_reader.read(abstracts, claims)
+        limit = self.result_reader.weights.consulted_below
+        settled = {
+            each.claim for each in chain(*likely) if limit is not None and each.argument_certainty >= limit
+        }
         # APE reads only a few sentences, and a dataset is often named far from its result.
         return [
             tuple(replace(by_ape, dataset=own.dataset) for by_ape, own in zip(*both, strict=True))
-            for both in zip(filled, claims, strict=True)
+            for both in zip(self.result_reader.read(abstracts, claims, settled), claims, strict=True)
         ]
 
     def claims(self, abstracts: Sequence[str]) -> list[tuple[Claim, ...]]:

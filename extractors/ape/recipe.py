@@ -48,6 +48,8 @@ class ApeRecipe:
     check_every: int = 500  # steps
     dev_events: int | None = 200  # None is all of them, and 0 keeps the last weights
     seed: int = 0
+    # The pipeline runs it only where the extractor is less sure of its own arguments. None is always.
+    consulted_below: float | None = None
 
 
 OVERLAP = ApeRecipe(

@@ -1,9 +1,8 @@
 """The result event: by how much an operation moves an effect, over what, and on which data."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -122,14 +121,20 @@ class ResultReader:
             filled.append(replace(claim, **spans))
         return filled
 
-    def read(self, abstracts: Sequence[str], claims: Sequence[Sequence[Claim]]) -> list[tuple[Claim, ...]]:
-        """Each abstract's claims with their arguments.
+    def read(
+        self, abstracts: Sequence[str], claims: Sequence[Sequence[Claim]], settled: Container[Claim] = ()
+    ) -> list[tuple[Claim, ...]]:
+        """Each abstract's claims with their arguments. The model is not run on those in `settled`.
 
         A claim that got another metric's amount is run again with that amount blanked out.
         """
         papers = list(zip(abstracts, claims, strict=True))
-        answers = iter(self.fill([(abstract, claim) for abstract, own in papers for claim in own]))
-        filled = [with_listed_amounts(abstract, list(islice(answers, len(own)))) for abstract, own in papers]
+        asked = [(abstract, claim) for abstract, own in papers for claim in own if claim not in settled]
+        answers = iter(self.fill(asked))
+        filled = [
+            with_listed_amounts(abstract, [claim if claim in settled else next(answers) for claim in own])
+            for abstract, own in papers
+        ]
         again = {
             (paper, number): (text, kept)
             for paper, (abstract, own) in enumerate(zip(abstracts, filled, strict=True))

@@ -43,6 +43,7 @@ class Weights:
     wording: Wording
     datasets: tuple[str, ...]
     runs: tuple[Run, ...]  # every run that led to these weights, including the first phase's
+    consulted_below: float | None = None  # as in `ApeRecipe`
 
     @classmethod
     def at(cls, path: Path, phase: Phase | None = None) -> "Weights":
@@ -61,6 +62,7 @@ class Weights:
                 wording=Wording(**card.settings["wording"]),
                 datasets=tuple(card.settings["datasets"]),
                 runs=tuple(Run(**run) for run in card.settings["runs"]),
+                consulted_below=card.settings.get("consulted_below"),
             )
         except (KeyError, TypeError, ValueError) as error:
             raise ModelError(

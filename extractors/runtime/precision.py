@@ -7,6 +7,7 @@ from typing import Any
 
 import torch
 
+from extractors.runtime.attention import attend_by_products
 from extractors.runtime.cross_attention import drop_cross_attention_caches
 from extractors.runtime.devices import choose_device
 from extractors.runtime.int8 import with_int8_encoder
@@ -69,8 +70,10 @@ def for_inference(backbone: Any, hardware: Hardware, *, classifier: bool) -> Any
     if hardware.int8_classifiers if small else hardware.int8_extractor:
         backbone = with_int8_encoder(backbone)
     backbone = backbone.to(hardware.device, torch.bfloat16 if hardware.bfloat16 else torch.float32).eval()
-    if backbone.config.model_type in ("bart", "bert"):  # T5 reads its layers' weights itself
+    if backbone.config.model_type in ("bart", "bert", "modernbert"):  # T5 reads its layers' weights itself
         speed_up_layers(backbone, hardware)
+    if hardware.bfloat16 and hardware.device.type == "cpu":
+        attend_by_products(backbone)
     if backbone.config.model_type == "bart":
         share_table(backbone.shared.weight)
     return backbone

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import accumulate
@@ -40,6 +40,16 @@ class Passage:
     @property
     def length(self) -> int:
         return self.token_starts[-1] + 1
+
+    @cached_property
+    def sentences(self) -> list[int]:
+        """The numbers of the sentences that it has words of."""
+        return sorted({word.sentence for word in self.words})
+
+    def sentences_holding(self, spans: Sequence[Span]) -> set[int]:
+        return {
+            word.sentence for word in self.words if any(span.start <= word.start < span.end for span in spans)
+        }
 
     def span(self, words: WordRange) -> Span:
         return Span.of(self.abstract, self.words[words[0]].start, self.words[words[1]].end)
@@ -93,9 +103,14 @@ class WordTokenizer:
                 words.append(TokenisedWord(*match.span(), number, self._tokens(space + match[0])))
         return words
 
-    def passages(self, abstract: str, window: int | None = None) -> Iterator[Passage]:
-        """Sliding windows over the abstract. They overlap by a third or more, and the last one is full."""
-        words = self.words(abstract)
+    def passages(
+        self, abstract: str, window: int | None = None, without: Container[int] = ()
+    ) -> Iterator[Passage]:
+        """Sliding windows over the abstract. They overlap by a third or more, and the last one is full.
+
+        `without` has the numbers of sentences to leave out.
+        """
+        words = [word for word in self.words(abstract) if word.sentence not in without]
         ends = list(accumulate((len(word.tokens) for word in words), initial=0))
         room = (window or self._window) - 2
         last_start = bisect_left(ends, ends[-1] - room)

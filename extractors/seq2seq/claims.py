@@ -37,6 +37,9 @@ class Candidate:
     decisions: tuple[float, ...]  # any effect, these words, any operation, these words, the direction
     support: tuple[float, ...]  # the effect and the operation with any boundaries, and the trigger
     detected: float = 1.0  # the detector's probability
+    argument_certainty: float = (
+        0.0  # the lesser probability of its amount and its baseline, or of their absence
+    )
 
     @property
     def features(self) -> tuple[float, ...]:
@@ -69,6 +72,7 @@ def _read(passage: Passage, transcript: Transcript, knows_outcomes: bool) -> Ite
         spans: dict[str, Any] = {
             name: each.words and passage.span(each.words) for name, each in arguments.items()
         }
+        certainty = min(arguments[name].probability for name in ("amount", "baseline"))
         for asked, query in DIRECTION_QUERIES.items():
             for operation in transcript.answers(query, effect.words):
                 if operation.words is None:
@@ -87,7 +91,7 @@ def _read(passage: Passage, transcript: Transcript, knows_outcomes: bool) -> Ite
                     (each.not_empty, each.probability / each.not_empty) for each in (effect, operation)
                 )
                 support = (effect.overlapping, operation.overlapping, arguments["trigger"].probability)
-                yield Candidate(claim, (*first, *second, sureness), support)
+                yield Candidate(claim, (*first, *second, sureness), support, argument_certainty=certainty)
 
 
 def find_candidates(

@@ -1,7 +1,7 @@
 """Training the detector, with the paper's augmentations as options."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
@@ -12,21 +12,24 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from extractors.detector.model import Detector
 from extractors.runtime.precision import Hardware
-from extractors.runtime.words import Passage, TokenisedWord
-from extractors.training.loop import fit, shuffled_batches, thinned
+from extractors.runtime.words import Passage, TokenisedWord, WordTokenizer
+from extractors.training.loop import economise, fit, shuffled_batches, thinned
 from extractors.training.recipes import Augmentation, DetectorRecipe
 from kg.progress import Progress
 from kg.records import Prediction, Span
+from kg.serialise import SPANS
 
 _SENTENCES_DROPPED = 0.35
 _WORDS_CHANGED = 0.08
 _TOKEN_LOSS_WEIGHT = 0.15
+_SENTENCE_LOSS_WEIGHT = 0.5
 
 
 @dataclass(frozen=True)
 class _Example:
     passage: Passage
     effects: Sequence[Span]
+    relevant: Set[int] = frozenset()  # the sentences that hold part of a claim; empty where unlabelled
 
     def is_effect(self, word: TokenisedWord) -> bool:
         return any(effect.start <= word.start < effect.end for effect in self.effects)
@@ -35,8 +38,21 @@ class _Example:
         return _Example(Passage(self.passage.abstract, words), self.effects)
 
 
+def _examples(labels: Prediction, tokenizer: WordTokenizer) -> Iterator[_Example]:
+    # Only labels with outcomes have every span, definitions included.
+    complete = [claim for claim in labels.claims if claim.stated_outcome]
+    spans = [span for claim in complete for name in SPANS if (span := getattr(claim, name))]
+    for passage in tokenizer.passages(labels.paper.abstract):
+        yield _Example(passage, [claim.effect for claim in labels.claims], passage.sentences_holding(spans))
+
+
 def _augmented(example: _Example, kinds: Sequence[Augmentation], rng: random.Random) -> Iterator[_Example]:
-    example = replace(example, passage=thinned(example.passage, example.effects, _SENTENCES_DROPPED, rng))
+    passage = example.passage
+    # A sentence's relevance depends on which others are there, so the relevant ones all stay.
+    kept = [
+        passage.span((at, at)) for at, word in enumerate(passage.words) if word.sentence in example.relevant
+    ]
+    example = replace(example, passage=thinned(passage, kept or example.effects, _SENTENCES_DROPPED, rng))
     yield example
     words = example.passage.words
     if Augmentation.SENTENCES in kinds:
@@ -61,15 +77,28 @@ def _augmented(example: _Example, kinds: Sequence[Augmentation], rng: random.Ran
         )
 
 
+def _relevance_loss(logits: torch.Tensor, batch: Sequence[_Example]) -> torch.Tensor:
+    is_relevant, is_labelled = torch.zeros_like(logits), torch.zeros_like(logits)
+    for row, example in enumerate(batch):
+        for position, sentence in enumerate(example.passage.sentences if example.relevant else ()):
+            is_labelled[row, position] = 1
+            is_relevant[row, position] = sentence in example.relevant
+    return binary_cross_entropy_with_logits(logits, is_relevant, is_labelled, reduction="sum") / len(batch)
+
+
 def _loss(model: Detector, batch: Sequence[_Example]) -> torch.Tensor:
-    logits, token_logits = model([example.passage for example in batch])
+    logits, token_logits, sentence_logits = model([example.passage for example in batch])
     is_effect = torch.zeros_like(token_logits)
     for row, example in enumerate(batch):
         for word, first in zip(example.passage.words, example.passage.token_starts, strict=False):
             if example.is_effect(word):
                 is_effect[row, first : first + len(word.tokens)] = 1
     token_loss = binary_cross_entropy_with_logits(token_logits, is_effect, reduction="sum") / len(batch)
-    return binary_cross_entropy_with_logits(logits, is_effect.amax(1)) + _TOKEN_LOSS_WEIGHT * token_loss
+    return (
+        binary_cross_entropy_with_logits(logits, is_effect.amax(1))
+        + _TOKEN_LOSS_WEIGHT * token_loss
+        + _SENTENCE_LOSS_WEIGHT * _relevance_loss(sentence_logits, batch)
+    )
 
 
 def train_detector(
@@ -84,13 +113,10 @@ def train_detector(
     model = Detector(recipe.backbone, recipe.rank, recipe.layers).placed_on(hardware)
     if recipe.start_from:
         model.restore(Path(recipe.start_from) / "detector.safetensors")
+    economise(model, recipe)
     rng = random.Random(recipe.seed)
     labelled = [*authors] * recipe.authors_repeats + [*others]
-    originals = [
-        _Example(passage, [claim.effect for claim in labels.claims])
-        for labels in labelled
-        for passage in model.tokenizer.passages(labels.paper.abstract)
-    ]
+    originals = [example for labels in labelled for example in _examples(labels, model.tokenizer)]
     epochs = [
         shuffled_batches(
             [
@@ -104,5 +130,14 @@ def train_detector(
         )
         for _ in range(recipe.epochs)
     ]
-    fit(model, epochs, partial(_loss, model), recipe, checkpoint=checkpoint, data=labelled, progress=progress)
+    fit(
+        model,
+        epochs,
+        partial(_loss, model),
+        recipe,
+        checkpoint=checkpoint,
+        data=labelled,
+        progress=progress,
+        in_parallel=not recipe.dropout,
+    )
     return model

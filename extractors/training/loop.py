@@ -1,6 +1,7 @@
 """The training loop: seeded, and resumed from its checkpoint to the same weights."""
 
 import random
+import re
 import time
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
@@ -10,9 +11,10 @@ from typing import Protocol, TypeVar
 
 import torch
 
-from extractors.runtime.adapted import TrainedModel
+from extractors.runtime.adapted import AdaptedModel, TrainedModel
 from extractors.runtime.cores import Workers
 from extractors.runtime.words import Passage
+from extractors.training.recipes import Recipe
 from kg.errors import InputError
 from kg.files.writing import replacing
 from kg.progress import Progress
@@ -23,6 +25,7 @@ Example = TypeVar("Example")
 _SECONDS_BETWEEN_CHECKPOINTS = 120
 _WARM_UP_SHARE = 0.06
 _BATCHES_SORTED_TOGETHER = 64
+_LAYER_NUMBER = re.compile(r"\.(\d+)\.")
 
 
 class Schedule(Protocol):
@@ -46,10 +49,7 @@ class Fitted:
 
 def thinned(passage: Passage, labels: Sequence[Span], share: float, rng: random.Random) -> Passage:
     """Sentence dropout: the passage without a random share of its unlabelled sentences."""
-    labelled = {
-        word.sentence for word in passage.words if any(span.start <= word.start < span.end for span in labels)
-    }
-    sentences = sorted({word.sentence for word in passage.words})
+    labelled, sentences = passage.sentences_holding(labels), passage.sentences
     kept = labelled | {number for number in sentences if rng.random() > share} or set(sentences)
     return Passage(passage.abstract, [word for word in passage.words if word.sentence in kept])
 
@@ -65,6 +65,18 @@ def shuffled_batches(
         batches += [pool[first : first + size] for first in range(0, len(pool), size)]
     rng.shuffle(batches)
     return batches
+
+
+def economise(model: AdaptedModel, recipe: Recipe) -> None:
+    """Freeze the lowest layers and switch dropout off, where the recipe says so."""
+    for name, value in model.encoder.named_parameters():
+        if (layer := _LAYER_NUMBER.search(name)) and int(layer[1]) < recipe.frozen_layers:
+            value.requires_grad_(False)
+    for module in model.modules() if not recipe.dropout else ():
+        if isinstance(module, torch.nn.Dropout):
+            module.p = 0.0
+        elif isinstance(getattr(module, "dropout", None), float):  # BART keeps a bare probability
+            vars(module)["dropout"] = 0.0
 
 
 def _backpropagate(

@@ -25,6 +25,8 @@ class Recipe:
     seed: int = 0
     start_from: str | None = None  # a folder of trained weights to continue from
     authors_repeats: int = 1  # how often an epoch holds each of the MKG authors' abstracts
+    frozen_layers: int = 0  # the encoder's lowest, which then need no backward pass
+    dropout: bool = True  # of states and words; a single pass over fresh labels needs none
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,8 +51,6 @@ class ExtractorRecipe(Recipe):
     # Flags the MKG authors' examples to the decoder, so that inference can switch their conventions off.
     authors_conventions: bool = False
     sentences_dropped: float = 0.3  # the share of unlabelled sentences left out of an example
-    frozen_layers: int = 0  # the encoder's lowest, which then need no backward pass
-    dropout: bool = True  # of states and words; a single pass over fresh labels needs none
     steps: int | None = None  # ends the run early, with the whole decay of the learning rate
     decay_share: float = 1.0  # of the steps; the rate is constant between the warm-up and these
 

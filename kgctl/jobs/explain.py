@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from extractors.pipeline import DETECTOR_GATE, Extractors
+from extractors.pipeline import Extractors
 from kg.mechanisms import to_mechanisms
 from kg.records import Mechanism, Paper
 from kg.store.lookup import find_paper
@@ -38,14 +38,13 @@ def explain(
     from extractors.seq2seq.decoding import converse
 
     extractors = Extractors(device, models)
-    [probability] = extractors.detector.probabilities([paper.abstract])
-    asked = probability >= DETECTOR_GATE
-    passages = list(extractors.extractor.tokenizer.passages(paper.abstract)) if asked else []
-    transcripts = converse(extractors.extractor, passages) if asked else []
+    [detection] = extractors.detector.detect([paper.abstract])
+    passages = extractors.passages(paper.abstract, detection)
+    transcripts = converse(extractors.extractor, passages) if passages else []
     return Explanation(
         paper=paper,
-        detector_probability=round(probability, 3),
-        extractor_asked=asked,
+        detector_probability=round(detection.probability, 3),
+        extractor_asked=bool(passages),
         words=tuple(word_weights(extractors.detector, paper.abstract, samples)),
         queries=tuple(
             QueryAnswer(

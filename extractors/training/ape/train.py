@@ -123,6 +123,7 @@ def train_phase(
         wording=recipe.wording,
         datasets=tuple(dict.fromkeys(prompt.event.dataset for prompt in material.train)),
         runs=(*earlier, run),
+        consulted_below=recipe.consulted_below,
     )
     chosen_on = f"{len(dev)} dev events, greedy, that chose these weights: {material.score([], []).name}"
     scores = {} if fitted.best_score is None else {chosen_on: fitted.best_score}

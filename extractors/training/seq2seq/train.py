@@ -1,7 +1,6 @@
 """Training the extractor."""
 
 import random
-import re
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -14,7 +13,7 @@ from extractors.seq2seq.model import Logits, SpanDecoder
 from extractors.seq2seq.queries import ARGUMENT_QUERIES, VERDICT_QUERY, DecoderQuery, Turn
 from extractors.seq2seq.spans import choice_of
 from extractors.training.corpus.scierc import EntityDocument
-from extractors.training.loop import fit, shuffled_batches
+from extractors.training.loop import economise, fit, shuffled_batches
 from extractors.training.recipes import ExtractorRecipe
 from extractors.training.seq2seq.examples import DialogueExample, entity_examples
 from extractors.training.seq2seq.sampling import epoch_examples
@@ -24,7 +23,6 @@ from kg.records import Direction, Outcome, Prediction
 _ARGUMENT_WEIGHT = 0.4
 _VERDICT_WEIGHT = 0.5
 _TOKENS_PER_TURN = 3  # a turn's share of a batch's padding, in tokens
-_LAYER_NUMBER = re.compile(r"\.(\d+)\.")
 
 
 def _right_choices(example: DialogueExample, turn: Turn, words: WordRange | None) -> list[int]:
@@ -78,18 +76,6 @@ def _loss(model: SpanDecoder, batch: Sequence[DialogueExample]) -> torch.Tensor:
     return (loss + _VERDICT_WEIGHT * _verdict_loss(logits, batch)) / len(batch)
 
 
-def _economise(model: SpanDecoder, recipe: ExtractorRecipe) -> None:
-    """Freeze the lowest layers and switch dropout off, where the recipe says so."""
-    for name, value in model.encoder.named_parameters():
-        if (layer := _LAYER_NUMBER.search(name)) and int(layer[1]) < recipe.frozen_layers:
-            value.requires_grad_(False)
-    for module in model.modules() if not recipe.dropout else ():
-        if isinstance(module, torch.nn.Dropout):
-            module.p = 0.0
-        elif isinstance(getattr(module, "dropout", None), float):  # BART keeps a bare probability
-            vars(module)["dropout"] = 0.0
-
-
 def _size(model: SpanDecoder, example: DialogueExample) -> int:
     """What a batch is padded to. A small decoder's turns cost next to nothing."""
     return example.passage.length + (0 if model.added_decoder else _TOKENS_PER_TURN * len(example.turns))
@@ -108,7 +94,7 @@ def train_extractor(
     model = SpanDecoder(recipe.backbone, recipe.rank, recipe.layers).placed_on(hardware)
     if recipe.start_from:
         model.restore(Path(recipe.start_from) / "extractor.safetensors")
-    _economise(model, recipe)
+    economise(model, recipe)
     rng = random.Random(recipe.seed)
     labelled = [*authors, *others]
     entities = [example for document in scierc for example in entity_examples(document, model.tokenizer)]

@@ -131,6 +131,10 @@ def train_adapter(
     dev_events: DevEventsOption = None,
     seed: SeedOption = None,
     device: DeviceOption = "auto",
+    consulted_below: Annotated[
+        float | None,
+        typer.Option(min=0, max=1, help="Ingests ask it only where the extractor is less sure than this."),
+    ] = None,
 ) -> None:
     """The second phase: one benchmark's roles, or with --labels the result event's."""
     changes = recipe_options(locals(), ApeRecipe, Wording)

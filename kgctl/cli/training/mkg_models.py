@@ -41,6 +41,10 @@ RankOption = Annotated[int | None, typer.Option(min=1, help="The rank of the ada
 LayersOption = Annotated[
     int | None, typer.Option(min=1, help="Keep only this many of an encoder-only backbone's layers.")
 ]
+FrozenOption = Annotated[
+    int | None, typer.Option(min=0, help="How many of the encoder's lowest layers are not trained.")
+]
+DropoutOption = Annotated[bool, typer.Option(help="Hide random states and words, against overfitting.")]
 BatchOption = Annotated[int | None, typer.Option(min=1, help="Examples in a step.")]
 SeedOption = Annotated[int | None, typer.Option(min=0, max=2**31, help="The random seed.")]
 StartOption = Annotated[
@@ -90,6 +94,8 @@ def train_detector(
     authors_repeats: RepeatsOption = None,
     device: DeviceOption = "auto",
     layers: LayersOption = None,
+    frozen_layers: FrozenOption = None,
+    dropout: DropoutOption = True,
 ) -> None:
     """Train the model that tells whether an abstract reports a mechanism."""
     changes = recipe_options(locals(), DetectorRecipe)
@@ -125,10 +131,8 @@ def train_extractor(
     sentences_dropped: Annotated[
         float | None, typer.Option(min=0, max=1, help="The share left out of the unlabelled sentences.")
     ] = None,
-    frozen_layers: Annotated[
-        int | None, typer.Option(min=0, help="How many of the encoder's lowest layers are not trained.")
-    ] = None,
-    dropout: Annotated[bool, typer.Option(help="Hide random states and words, against overfitting.")] = True,
+    frozen_layers: FrozenOption = None,
+    dropout: DropoutOption = True,
     steps: Annotated[int | None, typer.Option(min=1, help="End the schedule after this many steps.")] = None,
     decay_share: Annotated[
         float | None, typer.Option(min=0, max=1, help="The share of the steps over which the rate decays.")
