@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from typing import Any
+from pathlib import Path
+from typing import Any, Self
 
 import torch
 from torch import nn
@@ -10,6 +11,8 @@ from torch import nn
 from extractors.runtime.adapted import AdaptedModel
 from extractors.runtime.batching import encode_in_slices
 from extractors.runtime.devices import padded
+from extractors.runtime.packing import pack_linear_layers
+from extractors.runtime.precision import Hardware
 from extractors.runtime.words import Passage
 from extractors.seq2seq import small_decoder
 from extractors.seq2seq.queries import DecoderQuery, Turn
@@ -106,6 +109,13 @@ class SpanDecoder(AdaptedModel):
         }
         return saved | added | extended
 
+    @classmethod
+    def load(cls, weights: Path, hardware: Hardware) -> Self:
+        model = super().load(weights, hardware)
+        if model.added_decoder and hardware.bfloat16:
+            pack_linear_layers(model.added_decoder.bfloat16())
+        return model
+
     def rate_factor(self, parameter_name: str) -> float:
         is_new = self.added_decoder and not parameter_name.startswith("backbone.")
         return small_decoder.RATE_FACTOR if is_new else 1.0
@@ -156,7 +166,7 @@ class SpanDecoder(AdaptedModel):
             + self._read(self.read_previous, encoded, previous)
         )
         decoder = self.added_decoder.layers if self.added_decoder else self.backbone.decoder
-        dtype = torch.float32 if self.added_decoder else self.backbone.dtype
+        dtype = (self.added_decoder or self.backbone).dtype
         hidden = decoder(
             inputs_embeds=(inputs * self._embedding_scale).to(dtype),
             encoder_hidden_states=encoded.states.to(dtype),

@@ -26,6 +26,10 @@ class SmallDecoder(nn.Module):
             )
         )
 
+    @property
+    def dtype(self) -> torch.dtype:
+        return self.layers.dtype
+
     def narrowed(self, encoder_states: torch.Tensor) -> torch.Tensor:
-        states: torch.Tensor = self.projection(encoder_states.float())
+        states: torch.Tensor = self.projection(encoder_states.to(self.dtype))
         return states

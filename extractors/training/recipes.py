@@ -47,6 +47,7 @@ class ExtractorRecipe(Recipe):
     scierc_epochs: int = 0
     negative_share: float = 0.25  # of the abstracts without a mechanism, drawn anew each epoch
     gain_share: float = 1.0  # of those whose labelled outcomes are all `better` or `unknown`
+    harm_repeats: int = 1  # how often an epoch holds each abstract with a `worse` outcome
     denied_share: float = 0.0  # of the abstracts, to be also reworded as a denial where their wording allows
     # Flags the MKG authors' examples to the decoder, so that inference can switch their conventions off.
     authors_conventions: bool = False

@@ -1,6 +1,7 @@
 """The shipped weights, on invented abstracts."""
 
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -91,6 +92,20 @@ def test_a_result_far_beyond_the_window_is_found(models):
     assert ("lexicon dropout", "BLEU", "positive") in triples(models.claims([abstract])[0])
 
 
+def test_the_extractor_is_spared_the_background(models):
+    abstract = BACKGROUND * 2 + RESULT
+    [passage] = models.passages(abstract, *models.detector.detect([abstract]))
+    assert passage.span((0, len(passage.words) - 1)).text == RESULT
+
+
+def test_ape_is_asked_only_where_the_extractor_is_unsure_of_the_arguments(models):
+    [(bleu, _)] = models.likely_claims([RESULT])
+    wrong = replace(bleu, claim=replace(bleu.claim, amount=None))
+    candidates = [replace(wrong, argument_certainty=certainty) for certainty in (1.0, 0.0)]
+    (sure,), (unsure,) = (models.with_arguments([RESULT], [[each]])[0] for each in candidates)
+    assert (sure.amount, unsure.amount.text) == (None, "1.4 points")
+
+
 def test_a_batch_gives_what_single_abstracts_give(models):
     abstracts = [RESULT, BACKGROUND, BACKGROUND * 3 + RESULT, "Pruning reduces memory usage by 40%."]
     together = models.claims(abstracts)
@@ -137,7 +152,7 @@ def test_windows_fit_and_cover_every_word(models, words, window):
 
 def test_cached_decoding_agrees_with_the_uncached_pass_that_training_uses():
     card = read_card(SHIPPED / "extractor.safetensors")
-    model = SpanDecoder(card.backbone, card.settings["rank"]).eval()
+    model = SpanDecoder(card.backbone, card.settings["rank"], card.settings["layers"]).eval()
     model.restore(SHIPPED / "extractor.safetensors")
     passages = [next(model.tokenizer.passages(text)) for text in (BACKGROUND, RESULT)]
     turns, answers = zip(*converse(model, passages)[1].turns, strict=True)

@@ -147,6 +147,9 @@ def train_extractor(
     authors_repeats: RepeatsOption = None,
     device: DeviceOption = "auto",
     layers: LayersOption = None,
+    harm_repeats: Annotated[
+        int | None, typer.Option(min=1, help="How often an epoch holds each abstract with a harm.")
+    ] = None,
 ) -> None:
     """Train the query-guided model that finds effects, operations and directions."""
     changes = recipe_options(locals(), ExtractorRecipe)

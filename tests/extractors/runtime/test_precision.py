@@ -6,6 +6,7 @@ import pytest
 import torch
 from transformers import DynamicCache, EncoderDecoderCache
 
+from extractors.runtime.attention import attend_by_products
 from extractors.runtime.backbones import load_backbone
 from extractors.runtime.conversions import load_converted
 from extractors.runtime.cross_attention import drop_cross_attention_caches
@@ -79,6 +80,19 @@ def test_cross_attention_without_a_cache_gives_barts_own_states():
     ]
     torch.testing.assert_close(torch.cat(steps, 1), exact, atol=1e-3, rtol=1e-3)
     assert cache.cross_attention_cache.get_seq_length() == 0
+
+
+@pytest.mark.parametrize("name", [BACKBONES[0], "answerdotai/ModernBERT-base"])
+@torch.inference_mode()
+def test_attention_by_products_gives_the_fused_kernels_states(name):
+    model, tokenizer = load_backbone(name, layers=3)
+    # Padding longer than ModernBERT's sliding window leaves some tokens nothing to attend to.
+    given = tokenizer([TEXTS[0], TEXTS[1] * 8], padding=True, return_tensors="pt")
+    inputs, real = (given.input_ids, given.attention_mask), given.attention_mask.bool()
+    exact = model(*inputs).last_hidden_state
+    attend_by_products(model)
+    assert model.config._attn_implementation != "sdpa"
+    torch.testing.assert_close(model(*inputs).last_hidden_state[real], exact[real], atol=1e-3, rtol=1e-3)
 
 
 def test_float32_can_be_asked_for_and_a_wrong_setting_is_named(monkeypatch):

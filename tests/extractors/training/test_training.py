@@ -1,6 +1,9 @@
 """Real training runs, on small backbones with random weights and the real tokenizers."""
 
 import json
+import random
+from collections import Counter
+from dataclasses import replace
 
 import pytest
 import torch
@@ -8,15 +11,20 @@ from safetensors.torch import load_file
 from transformers import AutoConfig, AutoModel
 
 from extractors.pipeline import Extractors
+from extractors.runtime.adapted import TrainedModel
 from extractors.runtime.backbones import load_tokenizer
 from extractors.runtime.cards import read_card
+from extractors.runtime.words import WordTokenizer
 from extractors.seq2seq.claims import find_candidates
 from extractors.training.corpus.labels import labels_json
 from extractors.training.corpus.mkg import read_split
+from extractors.training.loop import fit
 from extractors.training.recipes import DetectorRecipe, ExtractorRecipe
 from extractors.training.seq2seq.protocol import protocol_scores
+from extractors.training.seq2seq.sampling import epoch_examples
 from kg.errors import InputError, ModelError
 from kg.progress import SILENT, Progress
+from kg.records import Outcome
 from kgctl.jobs.training.models import train_model
 from tests.support import kgctl
 
@@ -151,6 +159,71 @@ def test_an_encoder_with_a_small_decoder_learns_outcomes_and_definitions(backbon
     assert [(each.stated_outcome, each.definition.text) for [each] in found] == [
         (outcome, kind) for kind in ("sparse parser", "tagger") for *_, outcome in results
     ]
+
+
+def test_the_detector_learns_which_sentences_hold_a_claim(backbones, tmp_path):
+    claim = {"operation": "Zed", "effect": "cost", "trigger": "cuts", "direction": "negative"}
+    filler, method, result = "Parsing is old.", "Zed is a parser.", "It cuts cost."
+    orders = ([filler, method, result], [method, filler, result], [method, result, filler])
+    records = [{"abstract": " ".join(each), "mechanisms": [claim | {"outcome": "better"}]} for each in orders]
+    (labels := tmp_path / "labels.jsonl").write_text("\n".join(map(json.dumps, records * 4)))
+    recipe = DetectorRecipe(backbone=str(backbones["bert"]), epochs=20, rate=1e-2, dropout=False)
+    run(recipe, None, tmp_path, [labels])
+    found = Extractors("cpu", tmp_path).detector.detect([record["abstract"] for record in records])
+    assert [[number for number, each in one.relevance.items() if each < 0.5] for one in found] == [
+        [0],
+        [1],
+        [2],
+    ]
+
+
+def test_a_detector_trained_without_outcomes_leaves_no_sentence_out(backbones, mkg_data, tmp_path):
+    run(DetectorRecipe(backbone=str(backbones["bert"]), rate=1e-2), mkg_data, tmp_path)
+    [found] = Extractors("cpu", tmp_path).detector.detect(["We study parsing. Yes. Zed improves accuracy."])
+    assert found.relevance == pytest.approx({0: 0.5, 1: 0.5, 2: 0.5})
+
+
+def test_an_encoder_keeps_its_lowest_layers_also_when_training_goes_on(backbones, mkg_data, tmp_path):
+    def recipe(family, layers):
+        return ExtractorRecipe(backbone=str(backbones[family]), rank=4, layers=layers, steps=1)
+
+    run(recipe("modernbert", 1), mkg_data, tmp_path / "first")
+    run(ExtractorRecipe(start_from=str(tmp_path / "first"), steps=1), mkg_data, tmp_path)
+    assert len(Extractors("cpu", tmp_path).extractor.backbone.layers) == 1
+    with pytest.raises(InputError, match="has only 2 layers"):
+        run(recipe("modernbert", 3), mkg_data, tmp_path)
+    with pytest.raises(InputError, match="has a decoder"):
+        run(recipe("bart", 1), mkg_data, tmp_path)
+
+
+def test_a_batch_split_among_cores_gives_the_whole_batchs_step(tmp_path):
+    class Line(TrainedModel):
+        def __init__(self):
+            super().__init__()
+            self.slope = torch.nn.Parameter(torch.tensor([0.5, -1.0]))
+
+    def trained(in_parallel):
+        model, batches = Line(), [[1.0, 2.0, 4.0], [3.0], [0.1, 0.2, 0.3, 5.0, 7.0]]
+
+        def loss(batch):
+            return ((torch.tensor(batch)[:, None] * model.slope - 1) ** 2).mean()
+
+        options = {"checkpoint": tmp_path / f"{in_parallel}", "data": None, "progress": SILENT}
+        fit(model, [batches] * 3, loss, DetectorRecipe(rate=0.1), in_parallel=in_parallel, **options)
+        return model.slope.detach()
+
+    assert trained(True)[1] > -0.9
+    torch.testing.assert_close(trained(True), trained(False))
+
+
+def test_an_epoch_repeats_harms_and_has_no_empty_abstract_under_the_authors_switch(mkg_data):
+    authors = read_split(mkg_data, "train")
+    positive = next(each for each in authors if each.claims)
+    harm = replace(positive, claims=(replace(positive.claims[0], stated_outcome=Outcome.WORSE),))
+    recipe = ExtractorRecipe(negative_share=1, harm_repeats=3, authors_conventions=True)
+    tokenizer = WordTokenizer(load_tokenizer(recipe.backbone), 512)
+    examples = epoch_examples(authors, [harm, positive], tokenizer, recipe, random.Random(0))
+    assert Counter(example.by_authors for example in examples) == {True: 12, False: 4}
 
 
 def test_frozen_layers_keep_their_adapters_and_are_saved(backbones, mkg_data, tmp_path):
