@@ -1,8 +1,9 @@
 """Longest-match lookup of a catalogue's wordings in running text."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ class Occurrence(NamedTuple):
     end: int
 
 
+@lru_cache(maxsize=100_000)
 def _folded(text: str) -> str:
     """Lower case, with British and American spellings made equal. The result is only a lookup key."""
     return text.lower().replace("is", "iz").replace("our", "or").replace("elli", "eli").replace("elle", "ele")
@@ -43,7 +45,8 @@ class Lexicon:
             self._names.setdefault(key, (name, wording))
             if wording.endswith("s") and " " in wording:
                 self._names.setdefault(key_of(wording[:-1]), (name, wording[:-1]))
-        self._keys = sorted(self._names)
+        # Every prefix of a key or of its plural, whose "s" is folded to "z" after an "i".
+        self._prefixes = {each for key in self._names for each in (*accumulate(key), key + "s", key + "z")}
 
     @classmethod
     def read(cls, file: Path) -> "Lexicon":
@@ -77,27 +80,26 @@ class Lexicon:
             return name if "".join(_TOKEN.findall(written)) in (letters, letters.upper()) else None
         return name
 
-    def _begins_a_key(self, prefix: str) -> bool:
-        place = bisect_left(self._keys, prefix)
-        return place < len(self._keys) and self._keys[place].startswith(prefix)
-
     def find(self, text: str) -> Iterator[Occurrence]:
         """The longest wordings that don't overlap, from left to right."""
-        tokens = [(_folded(token[0]), *token.span()) for token in _TOKEN.finditer(text)]
+        tokens = list(_TOKEN.finditer(text))
+        words = [_folded(token[0]) for token in tokens]
         covered = 0
-        for first, (_, start, _) in enumerate(tokens):
+        for first, word in enumerate(words):
+            if word not in self._prefixes:
+                continue
+            start = tokens[first].start()
             if start < covered or text[start - 1 : start].isalnum():
                 continue
-            key, longest, previous = "", None, start
-            for word, begin, end in tokens[first:]:
-                if text[previous:begin].strip() in (",", ";"):
+            key, longest, end = "", None, start
+            for last in range(first, len(words)):
+                key += words[last]
+                if key not in self._prefixes or text[end : tokens[last].start()].strip() in (",", ";"):
                     break
-                key, previous = key + word, end
+                end = tokens[last].end()
                 name = self._name_at(key, text[start:end])
                 if name is not None and not text[end : end + 1].isalpha():
                     longest = Occurrence(name, start, end)
-                if not self._begins_a_key(key):
-                    break
             if longest:
                 covered = longest.end
                 if longest.name:
