@@ -4,8 +4,9 @@ import re
 import unicodedata
 from functools import lru_cache
 
-_WORD = re.compile(r"(?:[^\W_]|@|(?<=[0-9])\.(?=[0-9]))+\+*")
+_WORD = re.compile(r"(?:[^\W_]+|@|(?<=[0-9])\.(?=[0-9]))+\+*")
 _POSSESSIVE = re.compile(r"\s?['’]s\b")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 _BRITISH = [
     (re.compile(r"(?<=[a-z]{3})is(?=(?:ations?|ability|able|ers?)$)"), "iz"),
     (re.compile(r"(?<=[a-z]{2})(al|ar|or|im|en|gn|at|it|an|ic)is(?=(?:e[sd]?|ing)$)"), r"\1iz"),
@@ -25,10 +26,26 @@ def _american(word: str) -> str:
     return word
 
 
-def plain_words(text: str) -> list[str]:
+def _unaccented(found: re.Match[str]) -> str:
+    return "".join(c for c in unicodedata.normalize("NFKD", found[0]) if not unicodedata.combining(c))
+
+
+def folded(text: str) -> str:
+    """Lower case, without accents or possessives."""
     if not text.isascii():
-        text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    return [_american(word) for word in _WORD.findall(_POSSESSIVE.sub("", text.casefold()))]
+        text = _NOT_ASCII.sub(_unaccented, text)
+    text = text.casefold()
+    if "'s" in text or "’s" in text:  # far quicker than the pattern
+        text = _POSSESSIVE.sub("", text)
+    return text
+
+
+def american_words(folded_text: str) -> list[str]:
+    return [_american(word) for word in _WORD.findall(folded_text)]
+
+
+def plain_words(text: str) -> list[str]:
+    return american_words(folded(text))
 
 
 def singular(word: str) -> str:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import Stemmer
 
-from kg.text.spelling import plain_words
+from kg.text.spelling import american_words, folded
 
 STOP_WORDS = frozenset(
     """
@@ -57,8 +57,14 @@ def stem(word: str) -> str:
     return stemmed[:-1] if len(stemmed) > 3 and re.fullmatch(r"[^aeiouy]+s", stemmed) else stemmed
 
 
+@lru_cache(maxsize=100_000)
+def _stems_of_token(token: str) -> tuple[str, ...]:
+    return tuple(each for word in american_words(token) for each in _stems_of_word(word))
+
+
 def stems(text: str) -> list[str]:
-    return [each for word in plain_words(text) for each in _stems_of_word(word)]
+    # No word spans a space, so the pattern for words need only see each distinct token once.
+    return [each for token in folded(text).split() for each in _stems_of_token(token)]
 
 
 def spaced_stems(text: str) -> str:
