@@ -23,7 +23,7 @@ _HTML_ENTITY = re.compile(r"&(?:amp;)*(?:[a-zA-Z]{2,8}|#\d{1,7}|#x[0-9a-fA-F]{1,
 _HTML_INLINE = re.compile(r"</?(?:jats:)?(?:b|i|u|em|strong|italic|bold|sub|sup|inf|sc|tt)>", re.IGNORECASE)
 _HTML_BLOCK = re.compile(r"</?(?:jats:)?(?:p|br)\s?/?>", re.IGNORECASE)
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u00ad\u200b\ufeff\ud800-\udfff\ufffe\uffff]")
-_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_LIGATURE = re.compile("[\ufb00-\ufb06]")
 # Fonts carry no meaning here, and styled Unicode letters would hide words from the models.
 _FONT_MACROS = frozenset(
     {"textsc", "texttt", "textsf", "textup", "textnormal", "mbox", "underline", "operatorname", "boldsymbol"}
@@ -79,5 +79,7 @@ def plain_text(text: str) -> str:
     text = _HTML_ENTITY.sub(_unescape, _INVISIBLE.sub("", text))
     text = _HTML_BLOCK.sub(" ", _HTML_INLINE.sub("", text))
     text = _LINK.sub(lambda link: link[2] or link[1], text)
-    text = _TEX_IN_PROSE.sub(lambda tex: tex_to_text(tex[0]), text)
-    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text).translate(_LIGATURES)).split())
+    if "\\" in text or "$" in text:  # far quicker than the pattern, and all TeX has one of them
+        text = _TEX_IN_PROSE.sub(lambda tex: tex_to_text(tex[0]), text)
+    text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), _INVISIBLE.sub("", text))
+    return " ".join(unicodedata.normalize("NFC", text).split())

@@ -8,9 +8,8 @@ from kg.entities.lexicon import Lexicon
 
 _FILE = Path(__file__).with_name("data") / "datasets.txt"
 _YEAR = r"(?:20)?[0-2][0-9](?![0-9.])"
-_YEARS = re.compile(
-    rf"\b(WMT|IWSLT|CoNLL|SemEval|ACE|DUC)([ '’-]*{_YEAR}(?:(?:,? and |, |/| & )['’]?{_YEAR})+)"
-)
+_YEARLY = ("WMT", "IWSLT", "CoNLL", "SemEval", "ACE", "DUC")
+_YEARS = re.compile(rf"\b({'|'.join(_YEARLY)})([ '’-]*{_YEAR}(?:(?:,? and |, |/| & )['’]?{_YEAR})+)")
 _LANGUAGE_PAIR = r"[A-Za-z]{2,10}(?:-to-|[-–→↔]|->)[A-Za-z]{2,10}"
 _LANGUAGES_BEFORE_A_YEAR = re.compile(rf"\b(WMT|IWSLT) {_LANGUAGE_PAIR} (?={_YEAR})")
 _FILLER = re.compile(
@@ -31,6 +30,8 @@ def _lexicon() -> Lexicon:
 
 def _with_years_spelt_out(text: str) -> str:
     """Turns "WMT14 and 16" into "WMT14 and WMT16", and "WMT En-De 2014" into "WMT 2014"."""
+    if not any(name in text for name in _YEARLY):  # far quicker than the patterns
+        return text
     text = _LANGUAGES_BEFORE_A_YEAR.sub(r"\1 ", text)
     return _YEARS.sub(lambda listed: re.sub(_YEAR, rf" {listed[1]} \g<0>", listed[2]), text)
 

@@ -170,7 +170,8 @@ def link_methods(paper: Paper, claim: Claim) -> tuple[str, ...]:
         names += _from_title(paper.title)
     if is_proposal:
         names += _efficiency_methods_in(paper.title)
-    if not _TUNING.search(f"{paper.title} {paper.abstract}"):  # a "parameter-efficient" network is just small
+    if _PARAMETER_EFFICIENT in names and not _TUNING.search(f"{paper.title} {paper.abstract}"):
+        # A "parameter-efficient" network is just small.
         names = [name for name in names if name != _PARAMETER_EFFICIENT]
     if not names or (is_proposal and all(map(is_broad_method, names))):
         describing = [each for each in sentences if not _REPORTING.search(each)]
