@@ -119,9 +119,11 @@ class PostingsBuilder:
 
     def add(self, row: int, levels: Mapping[str, int], counts: Mapping[str, int] | None = None) -> None:
         place, counts = row << _ROW_SHIFT, counts or {}
-        self._entries.extend(
+        if max(counts.values(), default=0) > _HIGHEST_COUNT:  # rare, and min() for every term is slow
+            counts = {term: min(count, _HIGHEST_COUNT) for term, count in counts.items()}
+        self._entries.fromlist(
             [
-                checksum(term) << 32 | place | min(counts.get(term, 0), _HIGHEST_COUNT) << _LEVEL_BITS | level
+                checksum(term) << 32 | place | counts.get(term, 0) << _LEVEL_BITS | level
                 for term, level in levels.items()
             ]
         )
