@@ -14,6 +14,8 @@ SHIPPED_SPLITS = (
     *("recent-train", "recent-extra", "recent-cued", "recent-calibration", "recent-dev"),
 )
 _SHIPPED = Path(__file__).parent / "model-labelled"
+# Short abstracts that a model wrote, so this file has its text and `read_labels` reads it as it is.
+INVENTED = Path(__file__).with_name("invented.jsonl")
 
 
 def _labels(record: Any) -> Prediction:

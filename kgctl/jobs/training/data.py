@@ -5,7 +5,13 @@ from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
 from extractors.training.corpus import mkg, scierc
-from extractors.training.corpus.labels import SHIPPED_SPLITS, ShippedLabels, labels_json, read_shipped
+from extractors.training.corpus.labels import (
+    INVENTED,
+    SHIPPED_SPLITS,
+    ShippedLabels,
+    labels_json,
+    read_shipped,
+)
 from ingest.anthology import papers_by_id
 from ingest.http import download
 from kg.errors import InputError
@@ -71,4 +77,7 @@ def write_shipped_labels(
         with writing(path) as file:
             file.writelines(json.dumps(record) + "\n" for record in records)
         written.append((path, len(records)))
-    return written
+    invented = INVENTED.read_text(encoding="utf-8").splitlines(keepends=True)
+    with writing(folder / INVENTED.name) as file:
+        file.writelines(invented)
+    return [*written, (folder / INVENTED.name, len(invented))]

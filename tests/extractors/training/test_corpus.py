@@ -130,3 +130,9 @@ def test_the_authors_data_downloads_into_the_layout_that_training_reads(mkg_data
     assert result.returncode == 0
     assert read_split(tmp_path, "dev") == read_split(mkg_data, "dev")
     assert read_scierc(tmp_path) == read_scierc(mkg_data)
+
+
+def test_every_invented_claim_has_an_outcome_and_a_trigger():
+    claims = [claim for labels in read_labels(label_files.INVENTED) for claim in labels.claims]
+    assert len(claims) > 1000
+    assert all(claim.stated_outcome and claim.trigger for claim in claims)
