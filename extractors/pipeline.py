@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 MODEL_NAMES = ("detector", "extractor", "confidence", "adapter", "tasks")
 # Abstracts that score below this skip the extractor. Above it, the score only feeds the confidence.
-DETECTOR_GATE = 0.1
+DETECTOR_GATE = 0.05
 # The extractor does not read sentences that are less likely than this to hold part of a claim.
 _LEAST_RELEVANCE = 0.05
 # Large enough to batch by length, and small enough that an interruption loses under a minute.
