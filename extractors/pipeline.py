@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from extractors.runtime.cards import fingerprint, read_card, weights_path
 from extractors.runtime.memory import release_dropped_weights
-from extractors.seq2seq.own_results import is_own_result
 from kg.mechanisms import deduplicate
 from kg.records import Claim, Paper, Prediction
 
@@ -122,11 +121,7 @@ class Extractors:
         ]
         by_window = find_candidates(self.extractor, [passage for _, passage in windows]) if windows else []
         for (number, _), candidates in zip(windows, by_window, strict=True):
-            found[number] += [
-                replace(each, detected=detections[number].probability)
-                for each in candidates
-                if is_own_result(abstracts[number], each.claim)
-            ]
+            found[number] += [replace(each, detected=detections[number].probability) for each in candidates]
         return found
 
     def _likely(self, candidates: "Sequence[Candidate]") -> "list[Candidate]":

@@ -39,7 +39,7 @@ def demo(
     from kgctl.jobs.demo import QUESTION, build_demo
 
     progress = TerminalProgress()
-    progress.note("Reading the bundled examples. The first run downloads about 700 MB of pretrained models.")
+    progress.note("Reading the bundled examples. The first run downloads about 1.3 GB of pretrained models.")
     home = build_demo(home, device, progress)
     typer.echo(f'$ kgctl ask "{QUESTION}"\n')
     ask.ask([QUESTION], limit=3, home=home)
