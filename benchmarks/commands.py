@@ -2,7 +2,7 @@
 
     python -m benchmarks.commands ANTHOLOGY_DIR [--recompute]
 
-It uses the shipped readings, or those in KGCTL_READINGS (see `benchmarks.stand_in_readings`).
+It uses the shipped readings, or those in KGCTL_READINGS.
 With --recompute it times the models on ACL 2021 instead. It runs on Linux and macOS.
 """
 

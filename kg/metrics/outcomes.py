@@ -7,6 +7,8 @@ gives `unknown`.
 
 import re
 
+from kg.amounts import AmountShape
+from kg.amounts.numbers import read_numbers
 from kg.metrics.catalogue import Metric
 from kg.metrics.clauses import Clause
 from kg.metrics.cues import Cue, cue_of
@@ -15,6 +17,7 @@ from kg.records import Claim, Direction, Outcome
 from kg.text.spelling import plain_words
 
 _WORDS_AFTER = 4
+_SURE_OF_A_HARM = 0.8
 _FITTING = {
     Direction.POSITIVE: {Cue.GOOD, Cue.UP, Cue.BAD, Cue.DOWN, Cue.RELIEF},
     Direction.NEGATIVE: {Cue.DOWN, Cue.RELIEF, Cue.BAD},
@@ -180,6 +183,21 @@ def _is_belied_harm(clause: Clause) -> bool:
     return (clause.denies_harm() and not is_small) or (_states_a_gain(clause) and not clause.price())
 
 
+def _ends_show_a_gain(claim: Claim, metric: Metric) -> bool:
+    """As in "brings WER from 18.2 to 11.5"."""
+    read = read_numbers(claim.amount.text) if claim.amount else None
+    if not read or read[0].shape is not AmountShape.FROM_TO:
+        return False
+    before, after = read[0].numbers
+    return metric.higher_is_better is (after > before)
+
+
+def _is_plain_change(claim: Claim, metric: Metric) -> bool:
+    """Whether the model's harm can stand although the rules don't know its words."""
+    is_sure = claim.amount is not None or claim.confidence >= _SURE_OF_A_HARM
+    return is_sure and claim.direction is not Direction.OTHER and metric.higher_is_better is not None
+
+
 def read_outcome(abstract: str, claim: Claim, metric: Metric) -> Outcome:
     """The stated outcome, or the rules' where the model is unsure. A harm needs the most evidence."""
     stated, is_certain = claim.stated_outcome, claim.confidence >= 1  # a label or a user's correction
@@ -188,8 +206,9 @@ def read_outcome(abstract: str, claim: Claim, metric: Metric) -> Outcome:
     clause = Clause.of(abstract, claim)
     ruled = _by_rule(clause, claim, metric)
     if stated is Outcome.WORSE:
-        is_a_low_score = claim.direction is Direction.OTHER and ruled is not Outcome.WORSE
-        return Outcome.UNKNOWN if is_a_low_score or _is_belied_harm(clause) else Outcome.WORSE
+        is_backed = ruled is Outcome.WORSE or _is_plain_change(claim, metric)
+        is_belied = _is_belied_harm(clause) or _ends_show_a_gain(claim, metric)
+        return Outcome.WORSE if is_backed and not is_belied else Outcome.UNKNOWN
     if stated is Outcome.UNKNOWN and ruled is Outcome.WORSE and not claim.amount:
         return Outcome.UNKNOWN
     return ruled

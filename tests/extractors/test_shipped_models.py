@@ -87,6 +87,39 @@ def test_corpora_prior_work_goals_and_negated_claims_are_not_gains(models, abstr
     assert [claim for claim in models.claims([abstract])[0] if claim.direction == "positive"] == []
 
 
+@pytest.mark.parametrize(
+    ("result", "is_ours"),
+    [
+        ("Prior studies have repeatedly shown that pruning can improve BLEU.", False),
+        ("Smith et al. reported that pruning improves BLEU.", False),
+        ("It is well known that pruning improves BLEU.", False),
+        ("We find that pruning does not significantly improve BLEU.", False),
+        ("Pruning does not lead to increased accuracy.", False),
+        ("Neither pruning nor dropout improves BLEU.", False),
+        ("We ask whether pruning improves BLEU.", False),
+        ("With pruning we not only improve BLEU but also save time.", True),
+        ("Unlike previous work, pruning can improve BLEU.", True),
+        ("While prior work has shown that it hurts, we find that pruning can improve BLEU.", True),
+    ],
+)
+def test_only_the_papers_own_asserted_results_are_claims(models, result, is_ours):
+    assert bool(models.claims([f"We study machine translation. {result}"])[0]) is is_ours
+
+
+@pytest.mark.parametrize(
+    ("result", "outcomes"),
+    [
+        ("Zed reduces latency by 55%, at the price of 1.3 BLEU.", ["better", "worse"]),
+        ("Zed improves accuracy by 6 points, but it increases inference time by 9x.", ["better", "worse"]),
+        ("Zed produces a 12% relative drop in word error rate.", ["better"]),
+        ("Zed reduces memory usage by 40% with no loss in F1.", ["better", "preserved"]),
+    ],
+)
+def test_the_outcome_depends_on_the_metric_as_well_as_the_verb(models, result, outcomes):
+    [claims] = models.claims([f"We propose Zed, a new decoder. {result}"])
+    assert [claim.stated_outcome for claim in claims] == outcomes
+
+
 def test_a_result_far_beyond_the_window_is_found(models):
     abstract = BACKGROUND * 70 + RESULT
     assert ("lexicon dropout", "BLEU", "positive") in triples(models.claims([abstract])[0])

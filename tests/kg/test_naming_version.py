@@ -1,18 +1,19 @@
 """Stores keep derived names, so any change to them has to raise NAMING_VERSION."""
 
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
 import kg
 from kg.mechanisms import to_mechanisms
-from kg.metrics import NAMING_VERSION
-from kg.records import Paper, text_hash
+from kg.metrics import NAMING_VERSION, read_effect
+from kg.records import Outcome, Paper, text_hash
 from kg.store.extractions import get_extraction
 from kgctl.jobs.home import open_store
 from tests.support import claim, fill_store, prediction
 
 # Add a line for each new version. Never edit a released one.
-DIGESTS = {"8": "ba2b09e1a8d833df", "9": "3806d36e3773f1d9"}
+DIGESTS = {"8": "ba2b09e1a8d833df", "9": "3806d36e3773f1d9", "10": "17795e065e8103fd"}
 
 PROPOSALS = [
     ("ZED: Quick Tagging via Early Exiting", "We propose ZED.", "ZED"),
@@ -45,6 +46,7 @@ def derived():
         )
         (each,) = to_mechanisms(Paper(id="p", title=title, abstract=abstract), [claimed])
         yield repr((each.metric, each.outcome.value, each.methods, each.datasets, each.baselines))
+        yield from (read_effect(abstract, replace(claimed, stated_outcome=stated))[1] for stated in Outcome)
 
 
 def catalogue_lines():

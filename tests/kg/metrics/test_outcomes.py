@@ -111,10 +111,22 @@ def test_a_stated_outcome_stands_unless_it_is_a_contradicted_harm(abstract, stat
         ("X degrades BLEU by 2 points.", "negative", "2 points", "unknown", "worse"),
         ("X improves BLEU by 1.", "positive", "1", "unknown", "better"),
         ("X has a poor BLEU of 9.", "other", "9", "worse", "unknown"),
+        ("X brings BLEU from 20 to 25.", "negative", "from 20 to 25", "worse", "unknown"),
+        ("X brings BLEU from 25 to 20.", "negative", "from 25 to 20", "worse", "worse"),
     ],
 )
 def test_the_rules_settle_the_models_doubts(abstract, direction, amount, stated, outcome):
     claimed = replace(claim(abstract, "X", "BLEU", direction, amount=amount), stated_outcome=Outcome(stated))
+    assert read_effect(abstract, claimed)[1] == outcome
+
+
+@pytest.mark.parametrize(
+    ("effect", "confidence", "outcome"),
+    [("BLEU", 0.9, "worse"), ("BLEU", 0.6, "unknown"), ("singability", 0.9, "unknown")],
+)
+def test_a_harm_in_words_that_no_rule_knows_needs_confidence_and_a_known_metric(effect, confidence, outcome):
+    abstract = f"X erodes {effect}."
+    claimed = replace(claim(abstract, "X", effect, "negative", confidence), stated_outcome=Outcome.WORSE)
     assert read_effect(abstract, claimed)[1] == outcome
 
 
