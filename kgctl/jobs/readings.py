@@ -21,7 +21,6 @@ from kg.store.intake import papers_with_vectors
 from kgctl.jobs.ingest.pipeline import open_extractors
 
 _SECONDS_BETWEEN_SAVES = 120
-_CHUNKS_AT_ONCE = 6  # more papers sort into batches with less padding
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -86,7 +85,7 @@ def _take_from_home(readings: Readings, home: Path, wanted: Mapping[int, Paper],
 def _extract(
     readings: Readings, papers: Sequence[Paper], extractors: Extractors, output: Path, progress: Progress
 ) -> None:
-    size, saved_at = _CHUNKS_AT_ONCE * extractors.papers_per_chunk, time.monotonic()
+    size, saved_at = extractors.papers_per_chunk, time.monotonic()
     try:
         with progress.stage("Extracting", len(papers)) as advance:
             for start in range(0, len(papers), size):

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from extractors.pipeline import Extractors
@@ -19,12 +20,10 @@ from kgctl.jobs.demo import EXAMPLES
 from kgctl.jobs.readings import make_readings
 from tests.ingesting import ROOT, contents, volume_xml, write_collection
 
-needs_the_file = pytest.mark.skipif(
-    not SHIPPED_READINGS.is_file(), reason="no readings are shipped: `kgctl data readings` makes them"
-)
-# Another precision or batch can tip a claim or a task that lies near a threshold.
-LEAST_AGREEMENT = 0.9
-LARGEST_SCORE_CHANGE = 0.1
+# Another number format can tip a sentence, span or task that lies near a threshold. Int8 against bfloat16
+# changes about one claim in 15, and the sample has only some 40.
+LEAST_AGREEMENT = 0.8
+USUAL_SCORE_CHANGE = 0.05  # the 90th percentile
 
 
 def scored_findings(predictions):
@@ -42,12 +41,11 @@ def assert_models_agree(readings, papers):
     for ours, theirs in zip(scored_findings(stored), scored_findings(fresh), strict=True):
         shared = ours.keys() & theirs.keys()
         assert 2 * len(shared) >= LEAST_AGREEMENT * (len(ours) + len(theirs)) > 0
-        assert max(abs(ours[key] - theirs[key]) for key in shared) <= LARGEST_SCORE_CHANGE
+        assert np.percentile([abs(ours[key] - theirs[key]) for key in shared], 90) <= USUAL_SCORE_CHANGE
     ours, theirs = (unpack_vectors([each.vector for each in side]) for side in (stored, fresh))
     assert (ours * theirs).sum(axis=1).min() > 0.97
 
 
-@needs_the_file
 def test_the_shipped_file_is_of_the_shipped_weights():
     readings = read_readings(SHIPPED_READINGS)
     card = json.loads(SHIPPED_READINGS.with_suffix(".json").read_bytes())
@@ -56,7 +54,6 @@ def test_the_shipped_file_is_of_the_shipped_weights():
     assert SHIPPED_READINGS.stat().st_size == card["bytes"] <= 15_000_000
 
 
-@needs_the_file
 def test_the_models_agree_with_a_sample_of_the_shipped_file(shared_data):
     entries = read_anthology(open_archive(shared_data / "anthology" / "xml"), [2021])
     papers = [entry for entry in entries if isinstance(entry, Paper)]
