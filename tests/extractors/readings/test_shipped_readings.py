@@ -8,7 +8,6 @@ import sys
 from dataclasses import replace
 
 import numpy as np
-import pytest
 
 from extractors.pipeline import Extractors
 from extractors.readings import read_readings
