@@ -58,6 +58,7 @@ def test_a_new_question_is_not_overridden_by_earlier_slots(page, site):
     expect(read_as).to_be_in_viewport(ratio=1)
     read_as.get_by_label("Remove: Named Entity Recognition").click()
     expect(read_as.locator("b")).to_have_text(["F1", "better", "2021"])
+    page.wait_for_load_state()  # the text is there before the script that clears a removed slot
     ask(page, "reduce latency for translation")
     expect(read_as).to_contain_text("Machine Translation")
 
