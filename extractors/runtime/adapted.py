@@ -9,11 +9,10 @@ from peft import LoraConfig, get_peft_model
 from peft.tuners.lora import LoraLayer
 from torch import nn
 
-from extractors.runtime.attention import attend_by_products
 from extractors.runtime.backbones import load_backbone
 from extractors.runtime.cards import Card, read_card, write_card
 from extractors.runtime.devices import padded
-from extractors.runtime.precision import Hardware, for_inference
+from extractors.runtime.precision import Hardware, for_inference, speed_up_attention
 from extractors.runtime.tensors import reading_tensors, write_tensors
 from extractors.runtime.words import Passage, WordTokenizer
 from kg.errors import ModelError
@@ -112,8 +111,7 @@ class AdaptedModel(TrainedModel):
                 if isinstance(layer, LoraLayer):
                     layer.get_base_layer().to(torch.bfloat16)
                     layer.cast_input_dtype_enabled = False
-            if self.device.type == "cpu":
-                attend_by_products(self.backbone)
+        speed_up_attention(self.backbone, self.hardware)
         self.train()
 
     @classmethod

@@ -72,11 +72,15 @@ def for_inference(backbone: Any, hardware: Hardware, *, classifier: bool) -> Any
     backbone = backbone.to(hardware.device, torch.bfloat16 if hardware.bfloat16 else torch.float32).eval()
     if backbone.config.model_type in ("bart", "bert", "modernbert"):  # T5 reads its layers' weights itself
         speed_up_layers(backbone, hardware)
-    if hardware.bfloat16 and hardware.device.type == "cpu":
-        attend_by_products(backbone)
+    speed_up_attention(backbone, hardware)
     if backbone.config.model_type == "bart":
         share_table(backbone.shared.weight)
     return backbone
+
+
+def speed_up_attention(backbone: Any, hardware: Hardware) -> None:
+    if hardware.bfloat16 and hardware.device.type == "cpu":
+        attend_by_products(backbone)
 
 
 def speed_up_layers(model: torch.nn.Module, hardware: Hardware) -> None:

@@ -3,10 +3,12 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Container, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import accumulate
-from typing import Any
+from operator import attrgetter
+from typing import Any, Self
 
 from kg.records import Span
 from kg.text.sentences import split_sentences
@@ -47,9 +49,10 @@ class Passage:
         return sorted({word.sentence for word in self.words})
 
     def sentences_holding(self, spans: Sequence[Span]) -> set[int]:
-        return {
-            word.sentence for word in self.words if any(span.start <= word.start < span.end for span in spans)
-        }
+        return {word.sentence for span in spans for word in self.words[self.words_starting_in(span)]}
+
+    def words_starting_in(self, span: Span) -> slice:
+        return slice(*(bisect_left(self.words, at, key=attrgetter("start")) for at in (span.start, span.end)))
 
     def span(self, words: WordRange) -> Span:
         return Span.of(self.abstract, self.words[words[0]].start, self.words[words[1]].end)
@@ -87,6 +90,16 @@ class WordTokenizer:
         self.blank: int = tokenizer.mask_token_id or tokenizer.unk_token_id
         self._opening: int = self.padding if tokenizer.cls_token_id is None else tokenizer.cls_token_id
         self._closing: int = tokenizer.sep_token_id or tokenizer.eos_token_id
+
+    @property
+    def vocabulary(self) -> dict[str, int]:
+        return dict(self._tokenizer.get_vocab())
+
+    def caching(self) -> Self:
+        """A copy that keeps each text's words, for several passes over the same texts."""
+        other = copy(self)
+        vars(other)["words"] = cache(self.words)
+        return other
 
     def _tokenise(self, word: str) -> tuple[int, ...]:
         tokens = self._tokenizer.encode(word, add_special_tokens=False)

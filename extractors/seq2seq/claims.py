@@ -37,9 +37,8 @@ class Candidate:
     decisions: tuple[float, ...]  # any effect, these words, any operation, these words, the direction
     support: tuple[float, ...]  # the effect and the operation with any boundaries, and the trigger
     detected: float = 1.0  # the detector's probability
-    argument_certainty: float = (
-        0.0  # the lesser probability of its amount and its baseline, or of their absence
-    )
+    # The lesser probability of its amount and its baseline, or of their absence.
+    argument_certainty: float = 0.0
 
     @property
     def features(self) -> tuple[float, ...]:

@@ -11,6 +11,7 @@ import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from extractors.detector.model import Detector
+from extractors.runtime.devices import padded
 from extractors.runtime.precision import Hardware
 from extractors.runtime.words import Passage, TokenisedWord, WordTokenizer
 from extractors.training.loop import economise, fit, shuffled_batches, thinned
@@ -49,10 +50,8 @@ def _examples(labels: Prediction, tokenizer: WordTokenizer) -> Iterator[_Example
 def _augmented(example: _Example, kinds: Sequence[Augmentation], rng: random.Random) -> Iterator[_Example]:
     passage = example.passage
     # A sentence's relevance depends on which others are there, so the relevant ones all stay.
-    kept = [
-        passage.span((at, at)) for at, word in enumerate(passage.words) if word.sentence in example.relevant
-    ]
-    example = replace(example, passage=thinned(passage, kept or example.effects, _SENTENCES_DROPPED, rng))
+    kept = example.relevant or passage.sentences_holding(example.effects)
+    example = replace(example, passage=thinned(passage, kept, _SENTENCES_DROPPED, rng))
     yield example
     words = example.passage.words
     if Augmentation.SENTENCES in kinds:
@@ -78,21 +77,24 @@ def _augmented(example: _Example, kinds: Sequence[Augmentation], rng: random.Ran
 
 
 def _relevance_loss(logits: torch.Tensor, batch: Sequence[_Example]) -> torch.Tensor:
-    is_relevant, is_labelled = torch.zeros_like(logits), torch.zeros_like(logits)
-    for row, example in enumerate(batch):
-        for position, sentence in enumerate(example.passage.sentences if example.relevant else ()):
-            is_labelled[row, position] = 1
-            is_relevant[row, position] = sentence in example.relevant
-    return binary_cross_entropy_with_logits(logits, is_relevant, is_labelled, reduction="sum") / len(batch)
+    rows = [
+        [sentence in example.relevant if example.relevant else -1 for sentence in example.passage.sentences]
+        for example in batch
+    ]
+    wanted = padded(rows, logits.device, -1).float()
+    is_labelled = (wanted >= 0).float()
+    loss = binary_cross_entropy_with_logits(logits, wanted * is_labelled, is_labelled, reduction="sum")
+    return loss / len(batch)
 
 
 def _loss(model: Detector, batch: Sequence[_Example]) -> torch.Tensor:
     logits, token_logits, sentence_logits = model([example.passage for example in batch])
-    is_effect = torch.zeros_like(token_logits)
+    is_effect = torch.zeros(token_logits.shape)
     for row, example in enumerate(batch):
         for word, first in zip(example.passage.words, example.passage.token_starts, strict=False):
             if example.is_effect(word):
                 is_effect[row, first : first + len(word.tokens)] = 1
+    is_effect = is_effect.to(model.device)
     token_loss = binary_cross_entropy_with_logits(token_logits, is_effect, reduction="sum") / len(batch)
     return (
         binary_cross_entropy_with_logits(logits, is_effect.amax(1))

@@ -3,7 +3,7 @@
 import random
 import re
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -18,7 +18,7 @@ from extractors.training.recipes import Recipe
 from kg.errors import InputError
 from kg.files.writing import replacing
 from kg.progress import Progress
-from kg.records import Span, text_hash
+from kg.records import text_hash
 
 Example = TypeVar("Example")
 
@@ -47,9 +47,9 @@ class Fitted:
     best_score: float | None = None
 
 
-def thinned(passage: Passage, labels: Sequence[Span], share: float, rng: random.Random) -> Passage:
-    """Sentence dropout: the passage without a random share of its unlabelled sentences."""
-    labelled, sentences = passage.sentences_holding(labels), passage.sentences
+def thinned(passage: Passage, labelled: Set[int], share: float, rng: random.Random) -> Passage:
+    """Sentence dropout: the passage without a random share of the sentences that are not in `labelled`."""
+    sentences = passage.sentences
     kept = labelled | {number for number in sentences if rng.random() > share} or set(sentences)
     return Passage(passage.abstract, [word for word in passage.words if word.sentence in kept])
 

@@ -97,6 +97,7 @@ def _hard_negatives(abstract: str, rng: random.Random) -> list[Span]:
 def mechanism_examples(
     labels: Prediction, tokenizer: WordTokenizer, recipe: ExtractorRecipe, rng: random.Random
 ) -> Iterator[DialogueExample]:
+    """An example for each of the abstract's windows, with sentences and words dropped afresh."""
     claims = deduplicate(claim for claim in labels.claims if not is_pronoun_phrase(claim.operation.text))
     if labels.claims and not claims:
         return
@@ -105,7 +106,7 @@ def mechanism_examples(
     spans += _hard_negatives(labels.paper.abstract, rng)
     definitions = {claim.operation.text: claim.definition for claim in labels.claims if claim.definition}
     for whole in tokenizer.passages(labels.paper.abstract):
-        passage = thinned(whole, spans, recipe.sentences_dropped, rng)
+        passage = thinned(whole, whole.sentences_holding(spans), recipe.sentences_dropped, rng)
         if recipe.dropout:
             passage = _blanked(passage, tokenizer.blank, rng)
         first_claims: dict[WordRange, Claim] = {}

@@ -8,72 +8,28 @@ from pathlib import Path
 import torch
 
 from extractors.runtime.precision import Hardware
-from extractors.runtime.words import WordRange
-from extractors.seq2seq.model import Logits, SpanDecoder
-from extractors.seq2seq.queries import ARGUMENT_QUERIES, VERDICT_QUERY, DecoderQuery, Turn
-from extractors.seq2seq.spans import choice_of
+from extractors.seq2seq.model import SpanDecoder
 from extractors.training.corpus.scierc import EntityDocument
 from extractors.training.loop import economise, fit, shuffled_batches
 from extractors.training.recipes import ExtractorRecipe
 from extractors.training.seq2seq.examples import DialogueExample, entity_examples
+from extractors.training.seq2seq.losses import batch_loss
 from extractors.training.seq2seq.sampling import epoch_examples
+from kg.errors import InputError
 from kg.progress import Progress
-from kg.records import Direction, Outcome, Prediction
+from kg.records import Prediction
 
-_ARGUMENT_WEIGHT = 0.4
-_VERDICT_WEIGHT = 0.5
 _TOKENS_PER_TURN = 3  # a turn's share of a batch's padding, in tokens
 
 
-def _right_choices(example: DialogueExample, turn: Turn, words: WordRange | None) -> list[int]:
-    # An effect, trigger or amount must be the labelled mention. For other answers any mention is right.
-    if words is None or turn.query in (DecoderQuery.EFFECTS, DecoderQuery.TRIGGER, DecoderQuery.AMOUNT):
-        return [choice_of(words)]
-    return [choice_of(mention) for mention in example.passage.occurrences(words)]
-
-
-def _verdict_loss(logits: Logits, batch: Sequence[DialogueExample]) -> torch.Tensor:
-    """Cross-entropy of the directions, and of the outcomes that are labelled."""
-    loss = logits.directions.new_zeros(())
-    for row, example in enumerate(batch):
-        for step, (turn, _) in enumerate(example.turns):
-            if turn.query is VERDICT_QUERY and turn.effect:
-                claim = example.claims[turn.effect]
-                loss = (
-                    loss
-                    - logits.directions[row, step].log_softmax(-1)[list(Direction).index(claim.direction)]
-                )
-                if outcome := claim.stated_outcome:
-                    loss = loss - logits.outcomes[row, step].log_softmax(-1)[list(Outcome).index(outcome)]
-    return loss
-
-
-def _loss(model: SpanDecoder, batch: Sequence[DialogueExample]) -> torch.Tensor:
-    longest = max(len(example.turns) for example in batch)
-    filler = [Turn(DecoderQuery.EFFECTS)] * longest
-    turns = [([turn for turn, _ in example.turns] + filler)[:longest] for example in batch]
-    encoded = model.encode([example.passage for example in batch])
-    logits = model(encoded, turns, by_authors=[example.by_authors for example in batch])
-    scores = logits.choices.log_softmax(-1)
-    rows, steps, choices, weights = zip(
-        *(
-            (
-                row,
-                step,
-                torch.tensor(_right_choices(example, turn, answer.words)),
-                _ARGUMENT_WEIGHT if turn.query in ARGUMENT_QUERIES.values() else 1.0,
-            )
-            for row, example in enumerate(batch)
-            for step, (turn, answer) in enumerate(example.turns)
-        ),
-        strict=True,
-    )
-    right = torch.nn.utils.rnn.pad_sequence(list(choices), batch_first=True, padding_value=-1).to(
-        model.device
-    )
-    chosen = scores[list(rows), list(steps)].gather(1, right.clamp(min=0)).masked_fill(right < 0, -torch.inf)
-    loss: torch.Tensor = -(chosen.logsumexp(1) * scores.new_tensor(weights)).sum()
-    return (loss + _VERDICT_WEIGHT * _verdict_loss(logits, batch)) / len(batch)
+def _load_teacher(folder: str, student: SpanDecoder) -> SpanDecoder:
+    teacher = SpanDecoder.load(Path(folder) / "extractor.safetensors", student.hardware)
+    if teacher.tokenizer.vocabulary != student.tokenizer.vocabulary:
+        raise InputError(
+            f"The teacher in {folder} has another tokenizer than the backbone.",
+            "Take both from one family, such as ModernBERT-large and ModernBERT-base.",
+        )
+    return teacher
 
 
 def _size(model: SpanDecoder, example: DialogueExample) -> int:
@@ -95,16 +51,18 @@ def train_extractor(
     if recipe.start_from:
         model.restore(Path(recipe.start_from) / "extractor.safetensors")
     economise(model, recipe)
+    teacher = _load_teacher(recipe.teacher, model) if recipe.teacher else None
     rng = random.Random(recipe.seed)
     labelled = [*authors, *others]
-    entities = [example for document in scierc for example in entity_examples(document, model.tokenizer)]
+    tokenizer = model.tokenizer.caching()
+    entities = [example for document in scierc for example in entity_examples(document, tokenizer)]
     epochs = [entities] * recipe.scierc_epochs + [
-        list(epoch_examples(authors, others, model.tokenizer, recipe, rng)) for _ in range(recipe.epochs)
+        list(epoch_examples(authors, others, tokenizer, recipe, rng)) for _ in range(recipe.epochs)
     ]
     fit(
         model,
         [shuffled_batches(epoch, partial(_size, model), recipe.batch, rng) for epoch in epochs],
-        partial(_loss, model),
+        partial(batch_loss, model, teacher),
         recipe,
         checkpoint=checkpoint,
         data=labelled,
@@ -113,6 +71,7 @@ def train_extractor(
         steps=recipe.steps,
         in_parallel=not recipe.dropout,
     )
-    if any(claim.stated_outcome for labels in labelled for claim in labels.claims):
+    has_outcomes = any(claim.stated_outcome for labels in labelled for claim in labels.claims)
+    if has_outcomes or (teacher and teacher.knows_outcomes):
         model.knows_outcomes.fill_(1)
     return model
