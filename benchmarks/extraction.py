@@ -28,16 +28,19 @@ class Timing:
     megabytes: float
 
 
-def time_paper_design(warm_up: Sequence[Prediction], labelled: Sequence[Prediction], device: str) -> Timing:
+def time_paper_design(
+    warm_up: Sequence[Prediction], labelled: Sequence[Prediction], device: str, *, onednn: bool = False
+) -> Timing:
     from benchmarks.paper_design import PaperDesign
     from extractors.runtime.devices import choose_device
 
-    design = PaperDesign(choose_device(device))
+    design = PaperDesign(choose_device(device), onednn=onednn)
     steps = {"detector": design.detect, "extractor": design.extract, "tasks": design.name_tasks}
     for step in steps.values():
         step(warm_up)
     stages = {name: seconds_of(step, labelled) for name, step in steps.items()}
-    return Timing("the paper's design, float32", stages, sum(stages.values()), peak_megabytes())
+    name = "the paper's design, float32" + " on oneDNN" * onednn
+    return Timing(name, stages, sum(stages.values()), peak_megabytes())
 
 
 def time_kgctl(warm_up: Sequence[Prediction], labelled: Sequence[Prediction], device: str) -> Timing:

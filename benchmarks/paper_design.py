@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import torch
+from torch.utils.mkldnn import MkldnnLinear
 from transformers import BartConfig, BartForConditionalGeneration, BertConfig, BertForSequenceClassification
 
 from extractors.runtime.backbones import load_tokenizer
@@ -38,8 +39,15 @@ def _in_batches(items: Sequence[Any]) -> Iterator[Sequence[Any]]:
     return (items[start : start + _BATCH] for start in range(0, len(items), _BATCH))
 
 
+def _use_onednn(model: torch.nn.Module) -> None:
+    for name, layer in list(model.named_modules()):
+        if type(layer) is torch.nn.Linear:
+            model.set_submodule(name, MkldnnLinear(layer, torch.float32))
+
+
 class PaperDesign:
-    def __init__(self, device: torch.device) -> None:
+    def __init__(self, device: torch.device, *, onednn: bool = False) -> None:
+        """`onednn` takes the linear layers from MKL, which runs at under half speed on some AMD CPUs."""
         self._device = device
         # MiniLM has BERT-base's vocabulary, and bart-base has distilbart's.
         self._bert_tokenizer = load_tokenizer("sentence-transformers/all-MiniLM-L6-v2")
@@ -50,6 +58,8 @@ class PaperDesign:
         )
         distilbart = BartConfig(vocab_size=50264, encoder_layers=12, decoder_layers=6)
         self._extractor = BartForConditionalGeneration(distilbart).to(device).eval()
+        for model in (self._detector, self._tasks, self._extractor) if onednn else ():
+            _use_onednn(model)
 
     @torch.inference_mode()
     def _classify(self, model: Any, labelled: Sequence[Prediction]) -> None:

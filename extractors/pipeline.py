@@ -87,9 +87,7 @@ class Extractors:
     def result_reader(self) -> "ResultReader":
         from extractors.ape.results import ResultReader
 
-        reader = ResultReader(self.weights("adapter"), self.hardware)
-        release_dropped_weights()
-        return reader
+        return ResultReader(self.weights("adapter"), self.hardware)
 
     @cached_property
     def task_classifier(self) -> "TaskClassifier":
@@ -149,10 +147,7 @@ class Extractors:
             each.claim for each in chain(*likely) if limit is not None and each.argument_certainty >= limit
         }
         # APE reads only a few sentences, and a dataset is often named far from its result.
-        return [
-            tuple(replace(by_ape, dataset=own.dataset) for by_ape, own in zip(*both, strict=True))
-            for both in zip(self.result_reader.read(abstracts, claims, settled), claims, strict=True)
-        ]
+        return self.result_reader.read(abstracts, claims, settled, roles=("amount", "baseline"))
 
     def claims(self, abstracts: Sequence[str]) -> list[tuple[Claim, ...]]:
         return self.with_arguments(abstracts, self.likely_claims(abstracts))
@@ -166,11 +161,12 @@ class Extractors:
         else:
             from extractors.runtime.cores import Workers
 
-            _ = self.detector, self.extractor, self.result_reader  # transformers can't load in two threads
+            _ = self.detector, self.extractor  # transformers can't load in two threads
             name_tasks = self.task_classifier.predict
             with Workers(self.device) as workers:
                 # The small jobs come last, and go to whichever worker is free first.
-                pending = workers.share(self.claims, abstracts)
+                pending = workers.share(self.likely_claims, abstracts)
                 tasks = list(workers.share(name_tasks, papers, _TASK_JOBS_EACH))
-                claims = list(pending)
+                likely = list(pending)
+            claims = self.with_arguments(abstracts, likely)  # APE is asked so little that one batch is best
         return [replace(each, claims=found) for each, found in zip(tasks, claims, strict=True)]

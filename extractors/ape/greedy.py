@@ -12,9 +12,9 @@ _FINISHED_SHARE = 0.4
 
 
 def decode_greedily(
-    bart: Any, encoded: dict[str, Any], choices: Choices, start: list[int], longest: int
+    bart: Any, encoded: dict[str, Any], choices: Choices, start: list[int], stop: list[int], longest: int
 ) -> list[list[int]]:
-    """Each row's generated token ids, beginning with `start`."""
+    """Each row's generated token ids, beginning with `start`. A row also ends with the tokens `stop`."""
     states, mask = encoded["encoder_outputs"].last_hidden_state, encoded["attention_mask"]
     end = bart.generation_config.eos_token_id
     answers = [list(start) for _ in states]
@@ -34,7 +34,7 @@ def decode_greedily(
         for row, token in zip(rows, tokens[:, 0].tolist(), strict=True):
             if row in running:
                 answers[row].append(token)
-                if token == end:
+                if token == end or (stop and answers[row][-len(stop) :] == stop):
                     running.remove(row)
         if not running:
             break

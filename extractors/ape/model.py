@@ -163,14 +163,20 @@ class Ape(TrainedModel):
         return functional.cross_entropy(scores.flatten(0, 1), labels.flatten(), ignore_index=_IGNORED)
 
     def generate(
-        self, sources: Sequence[Sequence[int]], beams: int = 1, *, cache: bool = True
+        self,
+        sources: Sequence[Sequence[int]],
+        beams: int = 1,
+        *,
+        cache: bool = True,
+        until: Sequence[str] = (),
     ) -> list[list[str]]:
-        """The words of each source's answer."""
+        """The words of each source's answer. A greedy one ends early at the words `until`."""
         start = self.tokenizer.answer_start
         with torch.no_grad(), self.mixed_precision():
             encoded, choices = self._encode(sources)
             if beams == 1 and cache:
-                answers = decode_greedily(self.bart, encoded, choices, start, _LONGEST_ANSWER)
+                stop = self.tokenizer.ids(until)
+                answers = decode_greedily(self.bart, encoded, choices, start, stop, _LONGEST_ANSWER)
                 return list(map(self.tokenizer.words, answers))
             self.bart.lm_head.choices = choices
             generated = self.bart.generate(
@@ -183,13 +189,17 @@ class Ape(TrainedModel):
         return [self.tokenizer.words(row) for row in generated.tolist()]
 
     def extract(
-        self, prompts: Sequence[Prompt], beams: int = 1, progress: Progress = SILENT
+        self,
+        prompts: Sequence[Prompt],
+        beams: int = 1,
+        progress: Progress = SILENT,
+        until: Sequence[str] = (),
     ) -> list[list[Argument]]:
         sources = [self.tokenizer.source(prompt) for prompt in prompts]
         with progress.stage("Reading", len(prompts), "events") as advance:
 
             def answer(batch: Sequence[Sequence[int]]) -> list[list[str]]:
-                sentences = self.generate(batch, beams)
+                sentences = self.generate(batch, beams, until=until)
                 advance(len(batch))
                 return sentences
 

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Container, Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from extractors.ape.events import RESULTS, Argument, Event
 from extractors.ape.listed_amounts import with_listed_amounts
+from extractors.ape.model import Ape
 from extractors.ape.ontology import parse_template
 from extractors.ape.own_amounts import with_own_amounts
 from extractors.ape.prompts import Prompt
@@ -15,7 +17,9 @@ from extractors.ape.recipe import Phase, Wording
 from extractors.ape.roles import role_types
 from extractors.ape.text import SplitText
 from extractors.ape.weights import Weights
+from extractors.runtime.memory import release_dropped_weights
 from extractors.runtime.precision import Hardware
+from extractors.runtime.revisions import is_downloaded
 from kg.errors import InputError
 from kg.progress import SILENT, Progress
 from kg.records import Claim, Prediction, Span
@@ -102,14 +106,33 @@ class ResultReader:
                 f"{self.weights.path} is for {' and '.join(self.weights.datasets)}, not the result event.",
                 "Name an adapter from `kgctl train ape adapter --labels FILE`.",
             )
-        self._model = self.weights.load(hardware)
+        self._hardware = hardware
+        if not is_downloaded(self.weights.backbone):
+            _ = self._model  # so that a first run online is enough for later ones offline
+
+    @cached_property
+    def _model(self) -> Ape:
+        """Loaded on demand, since a small ingest often has no claim to ask about."""
+        model = self.weights.load(self._hardware)
+        release_dropped_weights()
+        return model
 
     def fill(
-        self, claims: Sequence[tuple[str, Claim]], beams: int = 1, progress: Progress = SILENT
+        self,
+        claims: Sequence[tuple[str, Claim]],
+        beams: int = 1,
+        progress: Progress = SILENT,
+        roles: Sequence[str] = ASKED_ROLES,
     ) -> list[Claim]:
-        """Each claim, given with its abstract, with the amount, baseline and dataset that the model finds."""
+        """Each claim, given with its abstract, with these roles as the model fills them.
+
+        Decoding stops after the last of their slots.
+        """
+        if not claims:
+            return []
+        until = RESULT_TEMPLATE.phrases[max(map(ASKED_ROLES.index, roles)) + 1]
         asked = [result_prompt(abstract, claim, self.weights.wording) for abstract, claim in claims]
-        found = self._model.extract([prompt for prompt, _ in asked], beams, progress)
+        found = self._model.extract([prompt for prompt, _ in asked], beams, progress, until)
         filled = []
         for (_, claim), (_, text), arguments in zip(claims, asked, found, strict=True):
             first = {
@@ -117,12 +140,16 @@ class ResultReader:
                 for each in reversed(arguments)
                 if text.is_unbroken(each.words)
             }
-            spans: dict[str, Any] = {role: first.get(role) for role in ASKED_ROLES}
+            spans: dict[str, Any] = {role: first.get(role) for role in roles}
             filled.append(replace(claim, **spans))
         return filled
 
     def read(
-        self, abstracts: Sequence[str], claims: Sequence[Sequence[Claim]], settled: Container[Claim] = ()
+        self,
+        abstracts: Sequence[str],
+        claims: Sequence[Sequence[Claim]],
+        settled: Container[Claim] = (),
+        roles: Sequence[str] = ASKED_ROLES,
     ) -> list[tuple[Claim, ...]]:
         """Each abstract's claims with their arguments. The model is not run on those in `settled`.
 
@@ -130,7 +157,7 @@ class ResultReader:
         """
         papers = list(zip(abstracts, claims, strict=True))
         asked = [(abstract, claim) for abstract, own in papers for claim in own if claim not in settled]
-        answers = iter(self.fill(asked))
+        answers = iter(self.fill(asked, roles=roles))
         filled = [
             with_listed_amounts(abstract, [claim if claim in settled else next(answers) for claim in own])
             for abstract, own in papers
@@ -141,7 +168,8 @@ class ResultReader:
             for number, kept in enumerate(with_own_amounts(abstract, own))
             if kept.amount is None and (text := _without_amount(abstract, own[number]))
         }
-        for (paper, number), second in zip(again, self.fill(list(again.values())), strict=True):
+        seconds = self.fill(list(again.values()), roles=("amount",))
+        for (paper, number), second in zip(again, seconds, strict=True):
             amount = second.amount
             if amount and amount.text == abstracts[paper][amount.start : amount.end]:
                 filled[paper][number] = replace(filled[paper][number], amount=amount)

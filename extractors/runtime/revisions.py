@@ -16,3 +16,13 @@ def split_revision(backbone: str) -> tuple[str, str | None]:
         return backbone, None
     name, _, revision = backbone.partition("@")
     return name, revision or _PINNED.get(name)
+
+
+def is_downloaded(backbone: str) -> bool:
+    from huggingface_hub import try_to_load_from_cache
+
+    name, revision = split_revision(backbone)
+    return Path(name).is_dir() or any(
+        isinstance(try_to_load_from_cache(name, weights, revision=revision), str)
+        for weights in ("model.safetensors", "pytorch_model.bin")
+    )

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from extractors.pipeline import MODEL_NAMES, Extractors
 from extractors.runtime.cards import read_card
-from extractors.runtime.revisions import split_revision
+from extractors.runtime.revisions import is_downloaded, split_revision
 from kg.errors import KgctlError
 from kg.store.stats import Stats, is_intact, read_stats
 from kgctl.jobs.graph import neo4j_status
@@ -57,16 +57,9 @@ def _device(name: str) -> Check:
 
 
 def _models(folder: Path | None) -> Check:
-    from huggingface_hub import try_to_load_from_cache
-
     models = Extractors(folder=folder)
     backbones = sorted({name for model in MODEL_NAMES if (name := read_card(models.weights(model)).backbone)})
-    absent = [
-        name
-        for name, revision in map(split_revision, backbones)
-        if not Path(name).is_dir()
-        and not isinstance(try_to_load_from_cache(name, "config.json", revision=revision), str)
-    ]
+    absent = [split_revision(name)[0] for name in backbones if not is_downloaded(name)]
     if not embedding.is_downloaded():
         absent.append(embedding.ONNX_REPOSITORY)
     fix = (

@@ -9,6 +9,8 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from extractors.ape.prompts import Prompt
+from extractors.ape.weights import Weights
 from extractors.confidence import Calibration
 from extractors.pipeline import MODEL_NAMES, Extractors
 from extractors.runtime.cards import SHIPPED, read_card
@@ -137,6 +139,24 @@ def test_ape_is_asked_only_where_the_extractor_is_unsure_of_the_arguments(models
     candidates = [replace(wrong, argument_certainty=certainty) for certainty in (1.0, 0.0)]
     (sure,), (unsure,) = (models.with_arguments([RESULT], [[each]])[0] for each in candidates)
     assert (sure.amount, unsure.amount.text) == (None, "1.4 points")
+
+
+def test_ape_decodes_no_slot_after_the_last_that_is_wanted(models, monkeypatch):
+    [(bleu, _)] = models.claims([RESULT])
+    blank, answers, read = replace(bleu, amount=None, baseline=None, dataset=None), [], Prompt.read
+    monkeypatch.setattr(Prompt, "read", lambda prompt, words: answers.append(words) or read(prompt, words))
+    [found] = models.result_reader.fill([(RESULT, blank)], roles=["amount"])
+    assert found == replace(blank, amount=bleu.amount)
+    assert answers[0][-3:] == ["points", ",", "over"]
+
+
+def test_ape_is_not_loaded_until_a_claim_needs_it(models, monkeypatch):
+    [likely] = models.likely_claims([RESULT])
+    monkeypatch.delitem(vars(models), "result_reader", raising=False)
+    monkeypatch.setattr(Weights, "load", lambda *_: pytest.fail("APE was loaded"))
+    monkeypatch.setattr("extractors.ape.results.is_downloaded", lambda _: True)
+    sure = [replace(each, argument_certainty=1.0) for each in likely]
+    assert models.with_arguments([RESULT], [sure]) == [tuple(each.claim for each in sure)]
 
 
 def test_a_batch_gives_what_single_abstracts_give(models):
