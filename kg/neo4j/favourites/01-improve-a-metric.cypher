@@ -7,4 +7,5 @@ MATCH (sub)<-[:FOR_TASK]-(m:Mechanism)-[:EFFECT]->(e:Effect)
 WHERE toLower(e.name) = toLower(metric) AND m.outcome = 'better'
 WITH DISTINCT m ORDER BY m.confidence DESC, m.id LIMIT 25
 MATCH (p:Paper)-[:REPORTS]->(m)-[:OPERATION]->(o:Operation)
-RETURN o.name AS operation, m.amount AS amount, m.evidence AS evidence, p.title AS title, p.url AS url
+RETURN o.name AS operation, m.amount AS amount, m.baseline AS baseline, m.evidence AS evidence,
+       p.title AS title, p.year AS year, p.url AS url

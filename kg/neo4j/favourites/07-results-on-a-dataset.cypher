@@ -1,6 +1,6 @@
 // Results on a dataset, with their amounts, newest first
 WITH 'WMT' AS dataset
-MATCH (m:Mechanism) WHERE toLower(m.dataset) CONTAINS toLower(dataset) AND m.amount IS NOT NULL
+MATCH (m:Mechanism) WHERE m.dataset =~ '(?isu).*\\b\\Q' + dataset + '\\E.*' AND m.amount IS NOT NULL
 MATCH (p:Paper)-[:REPORTS]->(m)
 WITH p, m ORDER BY coalesce(p.year, 0) DESC, m.confidence DESC, m.id LIMIT 25
 MATCH (m)-[:OPERATION]->(o:Operation)

@@ -7,7 +7,7 @@ import pytest
 from kg.neo4j.kit import favourites
 from kg.neo4j.schema import Label, Link
 from kgctl.jobs.graph import run_cypher, sync_neo4j
-from tests.kg.neo4j.graphs import COMPARISONS, MT, OPEN_QA, PAPERS, PEFT, QA
+from tests.kg.neo4j.graphs import COMPARISONS, MT, OPEN_QA, PAPERS, PEFT, QA, comparison
 from tests.support import fill_store, kgctl
 
 DOCS = (Path(__file__).parents[3] / "docs" / "neo4j.md").read_text(encoding="utf-8")
@@ -23,10 +23,10 @@ ANSWERS = {
         ("pruning", "accuracy", MT),
         ("pruning", "latency", MT),
     ],
-    "uses-of-an-operation": [(MT, "BLEU", "better", 1), (MT, "latency", "worse", 1)],
+    "uses-of-an-operation": [(MT, 1, 1, 0, 1)],
     "trade-offs": [(OPERATION, "BLEU", "latency")],
     "usual-metrics": [("accuracy", 1), ("latency", 1)],
-    "trend-by-year": [(2021, 1, [OPERATION])],
+    "trend-by-year": [(2021, 1, 50.0, [OPERATION])],
     "results-on-a-dataset": [(OPERATION, "BLEU", "positive", "2 points", "a Transformer", "WMT14")],
     "operations-across-tasks": [("pruning", 2, 3)],
     "draw-a-paper": [
@@ -60,6 +60,36 @@ def test_each_favourite_gives_the_right_answer(graph, home, name):
         assert sorted(names(path) for [path] in result.rows) == sorted(answer)
     else:
         assert [row[: len(answer[0])] for row in result.rows] == answer
+
+
+def rows(name, old, new):
+    assert old in QUERIES[name]
+    return run_cypher(QUERIES[name].replace(old, new)).rows
+
+
+def test_words_match_where_a_word_starts_or_through_a_linked_method(graph, home):
+    papers = [
+        comparison("name", "LoRA (rank 4)", "BERT", "GLUE", tasks=[QA, "LoRA"]),
+        comparison("alias", "low-rank adaptation", "BERT", "SuperGLUE", tasks=[QA, "Low-Rank Adaptation"]),
+        comparison("inside", "exploration", "BERT", "GLUE", tasks=[MT]),
+    ]
+    sync_neo4j(home=fill_store(home, *papers))
+    assert [row[:2] for row in rows("uses-of-an-operation", "distillation", "lora")] == [(QA, 2)]
+    assert [row[:2] for row in rows("uses-of-an-operation", "distillation", "LoRA (rank")] == [(QA, 1)]
+    assert [row[:3] for row in rows("trend-by-year", "contrastive", "low-rank adaptation")] == [
+        (2021, 2, 66.7)
+    ]
+    query = QUERIES["results-on-a-dataset"].replace("WMT", "glue").replace(" AND m.amount IS NOT NULL", "")
+    assert [row[5] for row in run_cypher(query).rows] == ["GLUE", "GLUE"]
+
+
+def test_an_operations_wordings_count_together_and_acronyms_not_at_all(graph, home):
+    operations = [("Pruning", QA), ("pruning method", MT), ("STAR", QA), ("STAR", MT)]
+    papers = [
+        comparison(f"p{n}", name, "BERT", "GLUE", tasks=[task]) for n, (name, task) in enumerate(operations)
+    ]
+    sync_neo4j(home=fill_store(home, *papers))
+    assert run_cypher(QUERIES["operations-across-tasks"]).rows == (("pruning", 2, 2, [MT, QA]),)
 
 
 def operators(plan):
