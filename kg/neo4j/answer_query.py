@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from kg.metrics import Aspect, name_metric
 from kg.records import Direction, Outcome
 
 _ESCAPES = {"\\": "\\\\", "'": "\\'", "\n": "\\n", "\t": "\\t"}
@@ -10,8 +11,7 @@ _RETURN = """RETURN operation.name AS operation, effect.name AS metric, m.direct
        paper.title AS title, paper.year AS year, paper.url AS url, m.id AS mechanism,
        m.definition AS definition, [(m)-[:USES]->(used:Method) | used.name] AS methods,
        [(m)-[:ON_DATASET]->(dataset:Dataset) | dataset.name] AS datasets,
-       [(m)-[:COMPARED_WITH]->(rival:Method) | rival.name] AS baselines
-ORDER BY m.outcome = 'unknown', m.confidence DESC, mechanism"""
+       [(m)-[:COMPARED_WITH]->(rival:Method) | rival.name] AS baselines"""
 
 
 def _escape(character: str) -> str:
@@ -42,6 +42,13 @@ def _outcome_condition(
 
 def _links_to(link: str, method: str) -> str:
     return f"EXISTS {{ (m)-[:{link}]->()-[:KIND_OF*0..]->(:Method {{name: {literal(method)}}}) }}"
+
+
+def _order(metrics: Sequence[str]) -> str:
+    """Claims about mere "performance" outnumber those that name the metric, and would bury them."""
+    vague = [name for name in metrics if name_metric(name).aspect is Aspect.GENERIC]
+    named_first = f"metric IN {literal(vague)}, " if 0 < len(vague) < len(metrics) else ""
+    return f"ORDER BY m.outcome = 'unknown', {named_first}m.confidence DESC, mechanism"
 
 
 def answer_cypher(
@@ -86,5 +93,6 @@ def answer_cypher(
         "      (m)-[:OPERATION]->(operation:Operation)",
         *(f"{'  AND' if index else 'WHERE'} {each}" for index, each in enumerate(filter(None, conditions))),
         _RETURN,
+        _order(metrics),
     ]
     return "\n".join(lines)

@@ -14,7 +14,7 @@ from kgctl.jobs.ask import ask
 from kgctl.jobs.graph import run_cypher, sync_neo4j
 from kgctl.jobs.home import open_store
 from tests.kg.neo4j.graphs import MT, QA
-from tests.support import kgctl
+from tests.support import fill_store, kgctl, prediction
 
 
 def mechanisms_found(query):
@@ -65,6 +65,18 @@ def test_cypher_and_the_store_agree_on_every_slot(claims):
         wanted = sorted(m.id for e, m in claims if all(holds(e, m) for _, _, holds in chosen))
         assert len(chosen) > 1 or 0 < len(wanted) < len(claims)
         assert mechanisms_found(answer_cypher(**{name: value for name, value, _ in chosen})) == wanted
+
+
+def test_claims_that_name_the_metric_come_before_vaguer_ones(graph, home):
+    papers = [
+        prediction(
+            effect, f"We find that pruning raises {effect}.", ("pruning", effect, "positive", confidence)
+        )
+        for effect, confidence in [("performance", 0.9), ("quality", 0.8), ("BLEU", 0.6)]
+    ]
+    sync_neo4j(home=fill_store(home, *papers))
+    rows = run_cypher(answer_cypher(metrics=["BLEU", "performance", "quality"])).rows
+    assert [row[1] for row in rows] == ["BLEU", "performance", "quality"]
 
 
 def test_the_printed_query_finds_what_ask_finds(claims, home):
