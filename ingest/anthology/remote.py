@@ -13,7 +13,7 @@ from ingest.anthology.packed import unpacked
 from ingest.anthology.server import AnthologyServer
 from ingest.http import PATIENT, HttpError, shown_address
 from ingest.retrying import Patience
-from kg.errors import SourceError
+from kg.errors import InputError, SourceError
 from kg.files.writing import replacing
 from kg.progress import SILENT, Progress
 
@@ -72,8 +72,12 @@ class Remote(Archive):
     def _fall_back(self, failure: HttpError, copy: Path) -> None:
         if not copy.is_file():
             raise failure
+        self._go_on_after(failure)
+
+    def _go_on_after(self, failure: HttpError) -> None:
         if self._failure is None:
-            advice = f" {failure.fix}" if failure.is_rate_limit else ""
+            # A refusal lasts until the user acts, so an expired token would end all updates unnoticed.
+            advice = f" {failure.fix}" if failure.status in (401, 403, 429) else ""
             self._progress.warn(f"{failure.cause} Using the files that were downloaded earlier.{advice}")
         self._failure = failure
 
@@ -87,6 +91,9 @@ class Remote(Archive):
                     (self._cache / f"{path.stem}.json").unlink(missing_ok=True)  # the old file's ETag
                     path.replace(self._cache / path.name)
                     self._current.add(path.stem)
+        except InputError as fault:
+            fault.fix = "Run the same command again, or name a copy of the Anthology with --anthology."
+            raise
         finally:
             copy.unlink(missing_ok=True)
 
@@ -126,8 +133,14 @@ class Remote(Archive):
         )
 
     def prefetch(self, names: Collection[str]) -> None:
-        if self._tarball and sum(not self._has_usable_copy(name) for name in names) > _MOST_SINGLE_FILES:
+        if not self._tarball or sum(not self._has_usable_copy(name) for name in names) <= _MOST_SINGLE_FILES:
+            return
+        try:
             self._take_tarball(self._tarball)
+        except HttpError as failure:
+            if sum(not (self._cache / f"{name}.xml").is_file() for name in names) > _MOST_SINGLE_FILES:
+                raise
+            self._go_on_after(failure)
 
     def file(self, name: str) -> Path | None:
         path = self._cache / f"{name}.xml"

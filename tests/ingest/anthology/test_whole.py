@@ -99,6 +99,27 @@ def test_the_token_is_sent_and_never_shown(github, monkeypatch):
         open_archive()
 
 
+def test_an_expired_token_is_named_though_earlier_files_stand_in(github, monkeypatch):
+    ids(open_archive())
+    monkeypatch.setenv("KGCTL_ANTHOLOGY_TOKEN", "expired")
+    github.script, progress = [Response({"message": "Bad credentials"}, 401)], Warnings()
+    assert ids(open_archive(progress=progress)) == IDS
+    assert progress.messages[0].endswith("Correct KGCTL_ANTHOLOGY_TOKEN, or unset it.")
+
+
+def test_earlier_files_stand_in_for_a_refused_archive(github):
+    github.script = [None, LIMITED]
+    with pytest.raises(SourceError, match="rate limit"):
+        ids(open_archive())
+    assert github.paths() == ["/tree", "/all.tar.gz"]
+    ids(open_archive())
+    for year in range(2020, 2025):
+        write_collection(github.folder, f"{year}.acl", volume_xml(paper_xml(2), year=year))
+    github.script, progress = [None, LIMITED], Warnings()
+    assert ids(open_archive(progress=progress)) == [*IDS, "2024.acl-long.2"]
+    assert "rate limit is reached. Using the files that were downloaded earlier." in progress.messages[0]
+
+
 @pytest.mark.parametrize(
     "damage",
     [
@@ -110,7 +131,7 @@ def test_the_token_is_sent_and_never_shown(github, monkeypatch):
 )
 def test_nothing_of_a_damaged_archive_is_kept(github, tmp_path, damage):
     github.script = [None, Response(damage(tarball(files_of(github.folder))))]
-    with pytest.raises(InputError, match="cut short, damaged"):
+    with pytest.raises(InputError, match=r"cut short, damaged.*Run the same command again"):
         ids(open_archive())
     assert not [path for path in (tmp_path / "cache").rglob("*") if path.suffix in (".xml", ".gz")]
     assert ids(open_archive()) == IDS
