@@ -1,9 +1,11 @@
 import json
+from dataclasses import replace
 from unittest import mock
 
 import pytest
 
 from extractors.readings import read_readings
+from kg.records import TaskScore
 from kgctl.jobs.corrections import reject_mechanism
 from kgctl.jobs.demo import EXAMPLES, build_demo
 from kgctl.jobs.ingest import pipeline
@@ -110,6 +112,30 @@ def test_a_file_of_other_models_is_passed_over_with_a_warning(readings, ingest, 
     result = ingest("--format", "json")
     assert counts(result) == (0, 8, 0)
     assert "they are of models pattern, and these are newer" in result.stderr
+
+
+def test_an_upgrade_takes_the_new_readings_and_keeps_corrections(readings, ingest, folder, home, models):
+    ingest()
+    reject_mechanism(contents(home)["2021.acl-long.1"].mechanisms[0].id, home=home)
+    older = models.predict
+    models.version = "newer"
+    models.predict = lambda papers: [
+        replace(each, tasks=(TaskScore("Parsing", 0.5),)) for each in older(papers)
+    ]
+    make_readings(readings, anthology=folder, limit=7)  # newest first, so one paper of 2021 gets none
+    models.chunks.clear()
+    assert counts(ingest("--no-models", "--format", "json")) == (7, 0, 1)
+    papers = contents(home).values()
+    assert not models.chunks
+    assert sorted(each.tasks[0].name for each in papers) == ["Machine Translation", *["Parsing"] * 7]
+    assert [each.paper.id for each in papers if not each.mechanisms] == ["2021.acl-long.1"]
+
+
+def test_an_edited_abstract_loses_its_reading(readings, ingest, folder, home):
+    ingest()
+    write_collection(folder, "2021.acl", volume_xml(paper_xml(1, abstract("method9"))))
+    assert counts(ingest("--no-models", "--format", "json")) == (0, 0, 1)
+    assert not contents(home)["2021.acl-long.1"].mechanisms
 
 
 def test_a_damaged_file_stops_the_ingest_before_it_starts(readings, ingest, home):
