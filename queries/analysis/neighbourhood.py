@@ -1,12 +1,13 @@
 """The part of the graph around a task or a metric, cut to a size that can be read."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
 
+from kg.entities import method_ancestors, method_family
 from kg.errors import InputError
 from kg.hierarchy import load_hierarchy
 from kg.metrics import name_metric
@@ -14,15 +15,17 @@ from kg.records import Direction, Mechanism, Outcome, Paper
 from kg.store import Store
 from kg.store.lookup import find_mechanism
 from kg.store.overview import Tally
+from queries.analysis.surveys.families import is_broad_family
 from queries.analysis.tallies import on_task, searchable_claims, top_metrics, top_tasks
 from queries.answer import Search
-from queries.index.columns import Mask
+from queries.index.columns import Mask, Rows
 from queries.index.table import DIRECTIONS, OUTCOMES, Table
 from queries.matching.filtering import with_metric
 
 _BRANCHES = 8
-_OPERATIONS = 3
-_OPERATIONS_WHEN_EXPANDED = 12
+_LEAVES = 3
+_LEAVES_WHEN_EXPANDED = 12
+_PAPERS_FOR_A_FAMILY = 3  # with fewer, the papers' own wordings say more
 _CLAIMS_SHOWN = 3
 
 
@@ -39,11 +42,12 @@ class Claimed:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Leaf:
-    """An operation on one branch."""
+    """An operation, or a family of methods, on one branch."""
 
     name: str
     papers: int
     outcomes: tuple[Outcome, ...]  # both better and worse where papers disagree
+    papers_by_outcome: dict[Outcome, int]
     claims: tuple[Claimed, ...]  # the best few, with at least one for each outcome
 
 
@@ -52,8 +56,18 @@ class Branch:
     """A metric of the task in the centre, or a task of the metric."""
 
     tally: Tally
-    operations: tuple[Leaf, ...]
+    methods: tuple[Leaf, ...]  # families of the catalogue
+    operations: tuple[Leaf, ...]  # by their wording, which few papers share
     has_more: bool
+
+    @property
+    def further_operations(self) -> list[Leaf]:
+        """The operations of other families, for the places that `methods` leaves free."""
+        drawn = {leaf.name for leaf in self.methods}
+        others = [
+            leaf for leaf in self.operations if not drawn & _families_of(leaf.claims[0].mechanism.methods)
+        ]
+        return others[: max(len(self.operations) - len(self.methods), 0)]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -74,38 +88,70 @@ class UnknownCentre(InputError):
         self.near = near
 
 
-def _by_operation(table: Table, claims: Mask) -> list[list[int]]:
-    """Each operation's claims, best first. Operations that more papers share come first."""
+def _families_of(methods: Iterable[str]) -> set[str]:
+    """The families under which the method filter finds a claim with these links."""
+    above = {name for method in methods for name in (method, *method_ancestors(method))}
+    return {name for name in above if method_family(name) == name}
+
+
+def _best_first(table: Table, claims: Mask) -> Rows:
     rows = np.flatnonzero(claims)
     chosen = table.claims[rows]
     strength = chosen["merit"] + (chosen["direction"] != DIRECTIONS[Direction.OTHER])
-    rows = rows[np.lexsort((chosen["tie_break"], -strength))]
+    return rows[np.lexsort((chosen["tie_break"], -strength))]
+
+
+def _paper_count(table: Table, rows: Rows | list[int]) -> int:
+    return len(set(table.papers[rows].tolist()))
+
+
+def _by_operation(table: Table, rows: Rows) -> list[list[int]]:
+    """Each operation's claims. Operations that more papers share come first."""
     groups = defaultdict(list)
     for row, operation in zip(rows.tolist(), table.operations.at(rows), strict=True):
         groups[operation.lower()].append(row)
-    papers = table.papers.tolist()
-    return sorted(groups.values(), key=lambda group: -len({papers[row] for row in group}))
+    return sorted(groups.values(), key=lambda group: -_paper_count(table, group))
 
 
-def _leaf(store: Store, table: Table, rows: list[int]) -> Leaf:
-    codes = table.claims["outcome"][rows].tolist()
-    stated = sorted(each for each, code in OUTCOMES.items() if code in codes and each is not Outcome.UNKNOWN)
-    outcomes = tuple(stated) or (Outcome.UNKNOWN,)
-    shown = dict.fromkeys([*(rows[codes.index(OUTCOMES[each])] for each in outcomes), *rows[:_CLAIMS_SHOWN]])
-    claims = [Claimed(*find_mechanism(store, table.mechanism_ids[row])) for row in shown][:_CLAIMS_SHOWN]
+def _by_family(table: Table, rows: Rows) -> list[tuple[str, list[int]]]:
+    """The claims of each family that several papers share: the largest first, general-purpose ones last."""
+    linked = table.methods.at(rows)
+    families = {methods: _families_of(methods.splitlines()) for methods in set(linked)}
+    groups = defaultdict(list)
+    for row, methods in zip(rows.tolist(), linked, strict=True):
+        for family in families[methods]:
+            groups[family].append(row)
+    papers = {name: _paper_count(table, group) for name, group in groups.items()}
+    shared = (name for name in groups if papers[name] >= _PAPERS_FOR_A_FAMILY)
+    ranked = sorted(shared, key=lambda name: (is_broad_family(name), -papers[name], name))
+    return [(name, groups[name]) for name in ranked]
+
+
+def _leaf(store: Store, table: Table, rows: list[int], name: str | None = None) -> Leaf:
+    codes = table.claims["outcome"][rows]
+    having = {each: np.array(rows)[codes == code] for each, code in OUTCOMES.items() if code in codes}
+    outcomes = tuple(sorted(having.keys() - {Outcome.UNKNOWN})) or (Outcome.UNKNOWN,)
+    shown = list(dict.fromkeys([*(int(having[each][0]) for each in outcomes), *rows[:_CLAIMS_SHOWN]]))
+    claims = [Claimed(*find_mechanism(store, table.mechanism_ids[row])) for row in shown[:_CLAIMS_SHOWN]]
     return Leaf(
-        name=claims[0].mechanism.operation.text,
-        papers=len(np.unique(table.papers[rows])),
+        name=name or claims[0].mechanism.operation.text,
+        papers=_paper_count(table, rows),
         outcomes=outcomes,
+        papers_by_outcome={each: _paper_count(table, found) for each, found in having.items()},
         claims=tuple(claims),
     )
 
 
 def _branch(store: Store, table: Table, tally: Tally, claims: Mask, expanded: Collection[str]) -> Branch:
-    limit = _OPERATIONS_WHEN_EXPANDED if tally.name in expanded else _OPERATIONS
-    operations = _by_operation(table, claims)
-    leaves = tuple(_leaf(store, table, rows) for rows in operations[:limit])
-    return Branch(tally=tally, operations=leaves, has_more=len(operations) > limit)
+    limit = _LEAVES_WHEN_EXPANDED if tally.name in expanded else _LEAVES
+    rows = _best_first(table, claims)
+    operations, families = _by_operation(table, rows), _by_family(table, rows)
+    return Branch(
+        tally=tally,
+        methods=tuple(_leaf(store, table, group, name) for name, group in families[:limit]),
+        operations=tuple(_leaf(store, table, group) for group in operations[:limit]),
+        has_more=max(len(operations), len(families)) > limit,
+    )
 
 
 def around_task(store: Store, search: Search, name: str, expanded: Collection[str] = ()) -> Neighbourhood:

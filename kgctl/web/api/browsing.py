@@ -59,7 +59,7 @@ def tasks(
 def graph(
     site: CurrentSite, task: CentreTask = "", metric: CentreMetric = "", expand: Expanded = ()
 ) -> Neighbourhood:
-    """A task's top metrics, or a metric's top tasks, each with some operations."""
+    """A task's top metrics, or a metric's top tasks, each with some families of methods and operations."""
     return site.neighbourhood(task, metric, expand)
 
 
@@ -77,5 +77,5 @@ def overview(site: CurrentSite) -> Overview:
 
 @router.get("/overview/map")
 def operation_map(site: CurrentSite) -> OperationMap:
-    """The largest clusters in a sample of the operations, placed on a plane."""
+    """The largest families of methods, placed on a plane."""
     return site.operation_map()

@@ -118,7 +118,8 @@ def graph_page(
             "graph.html", graph=None, problem=error.cause, centres=centres, typed={kind: task or metric}
         )
         return HTMLResponse(page, 400)
-    papers = (claim.paper for branch in graph.branches for leaf in branch.operations for claim in leaf.claims)
+    leaves = (leaf for branch in graph.branches for leaf in (*branch.methods, *branch.operations))
+    papers = (claim.paper for leaf in leaves for claim in leaf.claims)
     return HTMLResponse(
         render("graph.html", graph=graph, expanded=list(expand), problem=None, credits=_credits(papers))
     )

@@ -6,7 +6,7 @@ const decoded = (text) => new URLSearchParams(`id=${text}`).get("id");
 function explainMissing(id) {
   const notice = document.getElementById("gone");
   notice.hidden = !id;
-  const operation = id?.match(/operation:([^/]+)/);
+  const operation = id?.match(/(?:operation|method):([^/]+)/);
   notice.querySelector("a").hidden = !operation;
   notice.querySelector("a").search = operation ? new URLSearchParams({ operation: decoded(operation[1]) }) : "";
 }

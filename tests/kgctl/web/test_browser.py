@@ -126,7 +126,7 @@ def test_the_graph_shows_evidence_and_moves_its_centre(page, site):
     expect(node).to_be_focused()
     before = page.locator(".leaf").count()
     page.locator("[data-node]", has_text="BLEU").click()
-    panel.get_by_role("link", name="More operations").click()
+    panel.get_by_role("link", name="More methods").click()
     expect(page.locator(".leaf")).to_have_count(before + 1)
     panel.get_by_role("link", name="Centre here").click()
     expect(page.locator("h1")).to_have_text("BLEU")

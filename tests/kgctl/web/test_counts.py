@@ -70,14 +70,14 @@ def graph_links(site):
         page = read(site, path)
         for panel in page.xpath("//*[@data-panel][.//a[@class='button primary']]"):
             link = panel.xpath(".//a[@class='button primary']")[0]
-            on_node = page.xpath("//*[@data-choice=$id]/text[@class='count']", id=panel.get("data-panel"))
+            on_node = page.xpath("//*[@data-choice=$id]//*[@class='count']", id=panel.get("data-panel"))
             found |= {(link.get("href"), number(each.text)) for each in (link, *on_node)}
     return found
 
 
 def disagreements(site, links):
     def opened(path):
-        heading = read(site, path + "&limit=1").xpath("//h2[contains(., 'paper')]/text()")
+        heading = read(site, path + "&limit=1").xpath("(//h1 | //h2)[contains(., 'paper')]/text()")
         return number(heading[0]) if heading else 0
 
     return {path: (count, found) for path, count in links if (found := opened(path)) != count}

@@ -64,6 +64,20 @@ def test_a_metrics_graph_keeps_each_operation_with_its_own_task(graph):
     assert "beam search" not in operations[MT]
 
 
+def test_a_branch_gathers_wordings_into_families_and_counts_each_outcome(home):
+    operations = ["LoRA", "adapters", "prefix tuning", "a quibbler", "pruning", *["BERT"] * 5]
+    harm = prediction("harm", "QLoRA reduces BLEU.", ("QLoRA", "BLEU", "negative"), tasks=[MT])
+    fill_store(home, harm, *(improving(f"p{n}", each, "BLEU", MT) for n, each in enumerate(operations)))
+    with Searcher(home).searching() as graph:
+        (bleu,) = around_task(*graph, MT, ["BLEU"]).branches
+    assert [(leaf.name, leaf.papers, leaf.papers_by_outcome) for leaf in bleu.methods] == [
+        ("Parameter-Efficient Tuning", 4, {"better": 3, "worse": 1}),
+        ("Pretrained Encoders", 5, {"better": 5}),  # larger, but general-purpose
+    ]
+    assert {leaf.name for leaf in bleu.further_operations} == {"a quibbler", "pruning"}
+    assert (bleu.operations[0].name, len(bleu.operations)) == ("BERT", 7)
+
+
 def test_the_map_gathers_a_familys_kinds_and_counts_papers(home):
     operations = ["LoRA", "adapters", "LoRA", "magnitude pruning", "a quibbler"]
     fill_store(home, *(improving(f"p{n}", each, "BLEU", MT) for n, each in enumerate(operations)))
