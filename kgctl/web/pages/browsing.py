@@ -1,7 +1,6 @@
 """The pages for searches, papers, corrections, tasks, the graph and the overview."""
 
 from collections.abc import Iterable
-from itertools import islice
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
@@ -9,17 +8,17 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 
 from kg.attribution import attribution
 from kg.errors import InputError
-from kg.metrics import Aspect, name_metric
 from kg.records import Paper
 from kgctl.jobs.corrections import list_corrections
 from kgctl.web.failures import plain
 from kgctl.web.pages.alternatives import names_instead, years_instead
 from kgctl.web.pages.conditions import conditions, corrected_filters
+from kgctl.web.pages.examples import example_questions
 from kgctl.web.parameters.browsing import CentreMetric, CentreTask, Expanded, PaperId
 from kgctl.web.parameters.search import MOST_HITS, SearchRequest
 from kgctl.web.rendering.templates import link, render
 from kgctl.web.report import report_page
-from kgctl.web.site import CurrentSite, Site
+from kgctl.web.site import CurrentSite
 from queries.analysis.neighbourhood import UnknownCentre
 from queries.records import LONGEST_QUESTION, Slot
 
@@ -30,23 +29,14 @@ def _credits(papers: Iterable[Paper]) -> list[str]:
     return [credit] if (credit := attribution(papers)) else []
 
 
-def _examples(site: Site) -> list[str]:
-    """Questions that this store can answer."""
-    tasks = site.searcher.complete(Slot.TASK, limit=3)
-    effects = site.searcher.complete(Slot.EFFECT, limit=10)
-    named = (effect.text for effect in effects if name_metric(effect.text).aspect is not Aspect.GENERIC)
-    return [
-        *(f"what helps {task.text}?" for task in tasks),
-        *(f"how to improve {effect}" for effect in islice(named, 4)),
-    ]
-
-
 @router.get("/")
 def search_page(request: Request, site: CurrentSite, search: Annotated[SearchRequest, Query()]) -> Response:
     parameters = request.query_params.multi_items()
     if search.is_blank:
         was_sent_empty = any(name == "q" for name, _ in parameters)
-        page = render("start.html", search=search, examples=_examples(site), was_sent_empty=was_sent_empty)
+        with site.searcher.searching() as (_, graph):
+            examples = list(example_questions(graph))
+        page = render("start.html", search=search, examples=examples, was_sent_empty=was_sent_empty)
         return HTMLResponse(page)
     if any(not value.strip() for _, value in parameters):
         return RedirectResponse(link("/", search.given), 303)  # the address bar then holds a tidy link

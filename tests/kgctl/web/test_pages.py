@@ -135,7 +135,7 @@ def test_claims_link_to_their_methods_and_datasets(site, path):
 @pytest.mark.parametrize(
     ("path", "words"),
     [
-        ("/?q=", "what helps"),
+        ("/?q=", "how to"),
         ("/?effect=latency&venue=emnpl", "Venue emnlp"),
         ("/?effect=latency&method=prunning", "Method Pruning"),
         ("/?effect=latency&year=2023-", "2021"),
