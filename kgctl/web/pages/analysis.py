@@ -15,6 +15,7 @@ from kgctl.web.pages.alternatives import names_instead
 from kgctl.web.pages.conditions import Condition, corrected_filters
 from kgctl.web.parameters.analysis import PAGE_SIZE, CellParameters, Name, Sides, Topic
 from kgctl.web.rendering.templates import link, render
+from kgctl.web.rendering.years import wide_periods
 from kgctl.web.site import CurrentSite, Site
 from queries import records
 from queries.analysis.surveys import wording
@@ -101,7 +102,7 @@ def method_page(site: CurrentSite, name: Name = "") -> Response:
             return _page("methods", tree=method_tree(scope))
     record = find_method(site, name)
     credits = credits_of([*record.used.best, *record.as_baseline.best])
-    return _page("method", record=record, periods=chart_periods(record.held_by_year), credits=credits)
+    return _page("method", record=record, periods=wide_periods(record.held_by_year), credits=credits)
 
 
 @router.get("/dataset")
@@ -110,7 +111,7 @@ def dataset_page(site: CurrentSite, name: Name = "") -> Response:
         with scope_of(site.searcher, records.Query()) as scope:
             return _page("datasets", datasets=dataset_counts(scope))
     profile, held = find_dataset(site, name)
-    return _page("dataset", profile=profile, periods=chart_periods(held), credits=credits_of(profile.best))
+    return _page("dataset", profile=profile, periods=wide_periods(held), credits=credits_of(profile.best))
 
 
 @router.get("/evidence")

@@ -13,8 +13,10 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from kg.amounts import amount_phrase
+from kg.entities import method_named
+from kg.metrics import Aspect, name_metric
 from kg.text.wording import counted
-from kgctl.web.rendering import graph_layout, highlight, map_layout
+from kgctl.web.rendering import graph_layout, highlight, map_layout, years
 from queries.analysis.operation_map import OperationMap
 from queries.analysis.overview import Overview
 from queries.analysis.surveys.periods import chart_periods
@@ -71,8 +73,13 @@ def _environment() -> Environment:
         web_url=web_url,
         verbatim=_verbatim,
     )
+    environment.tests.update(generic_metric=lambda name: name_metric(name).aspect is Aspect.GENERIC)
     environment.globals.update(
         link=link,
+        method_named=method_named,
+        column_label=years.column_label,
+        wide_periods=years.wide_periods,
+        overview_periods=years.overview_periods,
         movement=movement,
         amount_phrase=amount_phrase,
         ROLES=highlight.ROLES,
