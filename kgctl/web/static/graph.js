@@ -53,4 +53,6 @@ export function exploreGraph(graph) {
   aside.addEventListener("keydown", (event) => event.key === "Escape" && showChosen().focus());
   addEventListener("hashchange", showChosen);
   showChosen();
+  // On a phone the methods would be out of sight, and the heading names the centre anyway.
+  graph.parentElement.scrollLeft = nodes[1].getBoundingClientRect().left - graph.getBoundingClientRect().left;
 }
