@@ -34,7 +34,8 @@ export function offerCompletions(input) {
     option.dataset.text = text;
     // A search for an effect or an operation also finds its kin, so it opens more than is counted here.
     const isExact = ["effect", "operation"].includes(input.dataset.complete);
-    const count = papers && isExact ? `${papers} by this name` : papers || "";
+    const number = papers ? papers.toLocaleString("en") : "";
+    const count = number && isExact ? `${number} by this name` : number;
     option.append(text, Object.assign(document.createElement("span"), { textContent: count }));
     return option;
   }
