@@ -14,7 +14,7 @@ FAMILIES = [name for name in method_names() if method_family(name) == name == me
 @pytest.fixture(scope="module")
 def decades(tmp_path_factory):
     claims = [(name, "performance", MT) for name in FAMILIES]
-    claims += [("LoRA", "BLEU", MT)] * 4 + [("a quibbler", "accuracy", MT)] * 5
+    claims += [("Pruning", "BLEU", MT)] * 4 + [("a quibbler", "accuracy", MT)] * 5
     claims += [("a quibbler", "accuracy", QA)] * 20 + [("a quibbler", "latency", QA)]
     papers = [
         prediction(
@@ -22,7 +22,7 @@ def decades(tmp_path_factory):
         )
         for n, (method, effect, task) in enumerate(claims)
     ]
-    harm = prediction("harm", "LoRA reduces BLEU.", ("LoRA", "BLEU", "negative"), tasks=[MT], year=2019)
+    harm = prediction("harm", "Pruning reduces BLEU.", ("Pruning", "BLEU", "negative"), tasks=[MT], year=2019)
     with serving(fill_store(tmp_path_factory.mktemp("decades"), harm, *papers)) as client:
         yield client
 
@@ -69,8 +69,8 @@ def test_a_familys_edges_are_as_thick_as_their_own_papers(decades):
     graph = read(decades, "/graph?metric=BLEU")
     edges = {each[0].text: each[2].get("stroke-width") for each in graph.xpath("//a[@class='edge']")[1:]}
     assert edges == {
-        "Parameter-Efficient Tuning and Machine Translation: better in 4 papers": "1.8",
-        "Parameter-Efficient Tuning and Machine Translation: worse in 1 paper": "1.2",
+        "Pruning and Machine Translation: better in 4 papers": "1.8",
+        "Pruning and Machine Translation: worse in 1 paper": "1.2",
     }
     (link,) = graph.xpath("//a[contains(@href, 'outcome=worse')]/@href")
     assert [hit["paper"]["id"] for hit in decades.get(f"/api{link}").json()["hits"]] == ["harm"]
