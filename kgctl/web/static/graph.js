@@ -6,7 +6,7 @@ const decoded = (text) => new URLSearchParams(`id=${text}`).get("id");
 function explainMissing(id) {
   const notice = document.getElementById("gone");
   notice.hidden = !id;
-  const operation = id?.match(/operation:([^/]+)/);
+  const operation = id?.match(/(?:operation|method):([^/]+)/);
   notice.querySelector("a").hidden = !operation;
   notice.querySelector("a").search = operation ? new URLSearchParams({ operation: decoded(operation[1]) }) : "";
 }
@@ -53,4 +53,6 @@ export function exploreGraph(graph) {
   aside.addEventListener("keydown", (event) => event.key === "Escape" && showChosen().focus());
   addEventListener("hashchange", showChosen);
   showChosen();
+  // On a phone the methods would be out of sight, and the heading names the centre anyway.
+  graph.parentElement.scrollLeft = nodes[1].getBoundingClientRect().left - graph.getBoundingClientRect().left;
 }
