@@ -11,12 +11,14 @@ from kg.entities.methods import (
     MethodKind,
     is_broad_method,
     is_efficiency_method,
+    method_aliases,
     method_ancestors,
     method_kind,
     method_lexicon,
     method_named,
     methods_in,
 )
+from kg.entities.senses import as_meant
 from kg.entities.usage import hinted_in, used_in
 from kg.records import Claim, Paper
 from kg.text.definitions import find_definition, is_coined
@@ -76,7 +78,8 @@ def _named_by(paper: Paper, phrase: str) -> list[str]:
     ):
         meant = {each.name for each in method_lexicon().find(spelt[1])}
         return [name for name in names if name in meant or method_kind(name) is MethodKind.MODEL]
-    if phrase.isupper() and paper.title.startswith(f"{phrase}:"):  # the paper coins the acronym
+    is_an_acronym = phrase.isupper() or (phrase.upper() in {a for n in names for a in method_aliases(n)})
+    if is_an_acronym and paper.title.startswith(f"{phrase}:"):  # the paper coins it
         meant = set(methods_in(f"{paper.title}. {paper.abstract}".replace(phrase, "")))
         return [name for name in names if name in meant or name == phrase]
     return names
@@ -150,7 +153,7 @@ def _most_telling(names: Iterable[str]) -> tuple[str, ...]:
 def link_methods(paper: Paper, claim: Claim) -> tuple[str, ...]:
     """The methods that a claim's operation is or uses, the most specific first."""
     operation = claim.operation.text
-    names = _named_by(paper, operation)
+    names = as_meant(paper, _named_by(paper, operation))
     if names and method_named(operation):
         return _most_telling(names)
     misread = (
@@ -176,8 +179,8 @@ def link_methods(paper: Paper, claim: Claim) -> tuple[str, ...]:
     if not names or (is_proposal and all(map(is_broad_method, names))):
         describing = [each for each in sentences if not _REPORTING.search(each)]
         names += _from_description(operation, describing, is_proposal)
-    names = [name for name in names if name != misread]
-    return _most_telling(names or hinted_in(operation) or hinted_in(definition or ""))
+    names = as_meant(paper, (name for name in names if name != misread))
+    return _most_telling(names or as_meant(paper, hinted_in(operation) or hinted_in(definition or "")))
 
 
 def link_baselines(paper: Paper, claim: Claim) -> tuple[str, ...]:
@@ -188,6 +191,6 @@ def link_baselines(paper: Paper, claim: Claim) -> tuple[str, ...]:
     items = [text] if "without" in text else re.split(r",| (?:and|or) ", text)
     linked: list[str] = []
     for item in items:
-        names = _most_telling(_named_by(paper, item.strip()))
+        names = _most_telling(as_meant(paper, _named_by(paper, item.strip())))
         linked += [name for name in names if not is_broad_method(name)] or names
     return tuple(dict.fromkeys(linked))

@@ -31,6 +31,7 @@ class _Method:
     parents: tuple[str, ...]
     wordings: tuple[str, ...]
     broad: bool
+    since: int = 0
 
 
 @cache
@@ -44,6 +45,7 @@ def _catalogue() -> tuple[dict[str, _Method], Lexicon]:
         elif line and not line.startswith("#"):
             depth = (len(line) - len(line.lstrip())) // 2
             head, _, aliases = line.strip().partition(": ")
+            head, _, since = head.partition(" @")
             marked, *more_parents = head.split(" < ")
             own = marked.lstrip("*~")
             name = own.lstrip("=^")
@@ -54,6 +56,7 @@ def _catalogue() -> tuple[dict[str, _Method], Lexicon]:
                 (*path[-2:-1], *more_parents),
                 (own if depth else "^" + name, *filter(None, aliases.split(", "))),
                 "~" in marked,
+                int(since or 0),
             )
     wordings = [(wording, name) for name, method in methods.items() for wording in method.wordings]
     return methods, Lexicon([*wordings, *((wording, "") for wording in hiding)])
@@ -130,6 +133,12 @@ def method_ancestors(name: str) -> tuple[str, ...]:
     """A method's ancestors, parents first, without the method itself."""
     parents = method_parents(name)
     return tuple(dict.fromkeys([*parents, *(each for one in parents for each in method_ancestors(one))]))
+
+
+@cache
+def method_since(name: str) -> int:
+    """The first year in which a paper can mean this method, or 0 for any."""
+    return max(_method(each).since for each in (name, *method_ancestors(name)))
 
 
 def method_descendants(name: str) -> tuple[str, ...]:

@@ -5,9 +5,9 @@ from kg.records import Paper
 from tests.support import claim
 
 
-def linked(text, operation, title="", **spans):
+def linked(text, operation, title="", year=None, **spans):
     abstract = f"{text} It improves BLEU."
-    paper = Paper(id="p", title=title, abstract=abstract)
+    paper = Paper(id="p", title=title, abstract=abstract, year=year)
     return to_mechanisms(paper, [claim(abstract, operation, "BLEU", **spans)])[0]
 
 
@@ -72,6 +72,7 @@ def test_a_stored_definition_is_used():
 def test_an_acronym_means_what_the_paper_says():
     assert linked("We use Noise Aware Tagging (NAT).", "NAT").methods == ()
     assert linked("We propose NAT.", "NAT", "NAT: A Noise Aware Tagger").methods == ()
+    assert linked("We propose NaT.", "NaT", "NaT: A Name Tagger").methods == ()
     assert linked("We use non-autoregressive translation (NAT).", "NAT").methods == (
         "Non-Autoregressive Generation",
     )
@@ -92,6 +93,37 @@ def test_an_acronym_means_what_the_paper_says():
 )
 def test_baselines(baseline, names):
     assert linked(f"ZED beats {baseline}.", "ZED", baseline=baseline).baselines == names
+
+
+@pytest.mark.parametrize(
+    ("operation", "method", "too_early", "since"),
+    [
+        ("a lexicon transformer", "Transformer", 2016, 2017),
+        ("large language models", "Large Language Models", 2014, 2018),
+        ("a multi-agent system", "Multi-Agent Collaboration", 2021, 2022),  # the year of its parent
+    ],
+)
+def test_no_paper_links_to_a_method_from_after_its_time(operation, method, too_early, since):
+    for year, is_linked in ((too_early, False), (since, True), (None, True)):
+        used = linked(f"We try {operation}.", operation, year=year)
+        beaten = linked(f"ZED beats {operation}.", "ZED", year=year, baseline=operation)
+        assert (method in used.methods, method in beaten.baselines) == (is_linked, is_linked)
+
+
+@pytest.mark.parametrize(
+    ("text", "operation", "methods"),
+    [
+        ("We try pruning of unlikely spans.", "pruning", ("Search and Input Pruning",)),
+        ("We try pruning of unlikely spans, and prune attention heads.", "pruning", ("Pruning",)),
+        ("We try binarized rules in a grammar.", "binarized rules", ("Rule-Based Methods",)),
+        ("We try KNN and other classifiers.", "KNN", ("Nearest-Neighbor Classifiers",)),
+        ("We try kNN over a datastore for classification.", "kNN", ("Nearest-Neighbor Models",)),
+        ("We try a translation memory.", "translation memory", ("Translation Memories",)),
+        ("We submit a contrastive run.", "contrastive run", ()),
+    ],
+)
+def test_a_word_is_linked_in_the_sense_that_the_paper_gives_it(text, operation, methods):
+    assert linked(text, operation).methods == methods
 
 
 def test_datasets():
