@@ -25,6 +25,13 @@ def read_stats(store: Store) -> Stats:
     return Stats(*counts)
 
 
+def unread_ids(store: Store) -> list[str]:
+    """The papers that await extraction."""
+    return [
+        row[0] for row in store.db.execute("SELECT id FROM papers EXCEPT SELECT paper_id FROM extractions")
+    ]
+
+
 def is_intact(store: Store) -> bool:
     verdict: str = store.db.execute("PRAGMA quick_check(1)").fetchone()[0]
     return verdict == "ok"

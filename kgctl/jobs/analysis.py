@@ -9,7 +9,8 @@ from kg.progress import SILENT, Progress
 from kgctl.jobs.ask import Searcher
 from kgctl.jobs.home import Home
 from kgctl.jobs.output import Output, has_contents, output_path, writing
-from queries.analysis.surveys.compare import compare_in, side_name
+from queries.analysis.surveys.brief import CITED, in_brief
+from queries.analysis.surveys.compare import compare_in, near_names, side_name
 from queries.analysis.surveys.exports import WRITERS
 from queries.analysis.surveys.records import Comparison, Survey, SurveyFamily
 from queries.analysis.surveys.scope import Scope
@@ -19,6 +20,7 @@ from queries.options import SearchOptions, build_query, with_search_options
 from queries.records import LONGEST_QUESTION, Query
 
 BEST = 3
+_MOST_SUGGESTED = 20
 
 
 @contextmanager
@@ -55,8 +57,11 @@ def family_named(survey: Survey, name: str) -> SurveyFamily:
     families = {family.name.casefold(): family for family in survey.families}
     if family := families.get(name.strip().casefold()) or families.get(side_name(name).casefold()):
         return family
-    names = ", ".join(each.name for each in survey.families)
-    raise InputError(f"This survey has no family called {name!r}.", f"It has: {names}." if names else None)
+    names = [each.name for each in survey.families]
+    listed = list(dict.fromkeys([*near_names(name, names), *names]))[:_MOST_SUGGESTED]
+    more = f", and {len(names) - len(listed):,} more" if len(names) > len(listed) else ""
+    hint = f"It has: {', '.join(listed)}{more}." if names else None
+    raise InputError(f"This survey has no family called {name!r}.", hint)
 
 
 def run_comparison(
@@ -74,17 +79,19 @@ def run_comparison(
         return compare_in(scope, given, best)
 
 
-def write_survey(searcher: Searcher, query: Query, output: Output, format: str | None = None) -> Survey:
+def write_survey(
+    searcher: Searcher, query: Query, output: Output, format: str | None = None, brief: bool = False
+) -> Survey:
     """As `export_survey`, with a searcher that has its index loaded."""
     path = output_path(output)
     chosen = ExportFormat.of_file(path) if path and not format else ExportFormat.named(format or "latex")
     if chosen not in WRITERS:
         raise InputError(f"A survey can't be written as {chosen}.", f"Use one of {', '.join(WRITERS)}.")
-    found = run_survey(searcher, query, best=None)
+    found = run_survey(searcher, query, best=CITED if brief else None)
     if not found.papers and has_contents(output):
         raise InputError(f"No paper matches, so {path} is left as it was.", " ".join(found.notes) or None)
     with writing(output) as out:
-        WRITERS[chosen](found, out)
+        WRITERS[chosen](in_brief(found) if brief else found, out)
     return found
 
 
@@ -110,6 +117,7 @@ def export_survey(
     topic: str | None = None,
     *,
     format: ExportFormat | str | None = None,
+    brief: bool = False,
     home: Home = None,
     progress: Progress = SILENT,
     **options: Unpack[SearchOptions],
@@ -117,8 +125,10 @@ def export_survey(
     """Write a survey with all its papers as LaTeX, Markdown, CSV or BibTeX, and return it.
 
     Without `format`, the file's suffix decides, and a stream gets LaTeX.
+    With `brief`, the file has only the largest families, and a few citations for each.
     """
-    return write_survey(Searcher(home, progress=progress), topic_query(topic, **options), output, format)
+    searcher = Searcher(home, progress=progress)
+    return write_survey(searcher, topic_query(topic, **options), output, format, brief)
 
 
 @with_search_options()

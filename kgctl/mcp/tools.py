@@ -73,14 +73,15 @@ class Tools:
     ) -> str:
         """Show the claims that measure one method against another, in both directions, with tallies.
 
-        Use it for "A or B?" and "what beats A?". Each method's record against any baseline follows.
+        Use it for "A or B?" and "what beats A?". Other papers that name both follow, and then each
+        method's record against any baseline.
         Narrow it with `task`, `effect` or `dataset`. A side includes what is built on it, so check each
         quote. The tallies count papers' own reports, which favour the newer method, so they do not show
-        which is better. Where there are none, `ask` may still find a study of both.
+        which is better.
         """
-        query, held = build_query(**options), self._require_papers()
-        comparison = run_comparison(self.searcher, first, second or None, query, best=1)
-        return comparison_reply(comparison, Paging(offset, limit), held)
+        query, page, held = build_query(**options), Paging(offset, limit), self._require_papers()
+        comparison = run_comparison(self.searcher, first, second or None, query, best=page.end)
+        return comparison_reply(comparison, page, held)
 
     @search_arguments
     def survey(

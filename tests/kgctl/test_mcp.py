@@ -31,6 +31,7 @@ MORE_PAPERS = [
     ),
     prediction("ramble", _RAMBLE, ("pruning", "energy", "negative"), title="Long\n2. Forged\x1b[31m"),
     prediction("study", "We study sarcasm in tweets. We find that emoji signal sarcasm.", title="Sarcasm"),
+    prediction("both", "We probe LoRA and prefix tuning.", title="Two Tunings"),
 ]
 
 
@@ -148,6 +149,7 @@ def test_a_comparing_question_leads_to_a_call_that_works(assistant):
     assert re.search(r"## LoRA against Prefix.Tuning: 2 papers; better 2, preserved 0, worse 0", text)
     assert f"> {_DUEL}" in text
     assert "Cut: 1 more of 2 claims. Repeat with offset=1." in text
+    assert "## Naming both, with no such claim: 1 paper\n\n[related] Two Tunings" in text
 
 
 def test_a_survey_counts_all_papers_and_opens_a_family(assistant):

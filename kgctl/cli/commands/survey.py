@@ -19,6 +19,8 @@ from queries.options import build_query
 
 app = typer.Typer()
 
+_MANY_CITATIONS = 300
+
 
 @app.command()
 @search_flags
@@ -41,6 +43,10 @@ def survey(
         str | None,
         typer.Option(help="text, json, latex, markdown, csv or bibtex. [default: by suffix, else text]"),
     ] = None,
+    brief: Annotated[
+        bool,
+        typer.Option("--brief", help="Export a one-page table: the largest families, a few papers each."),
+    ] = False,
     output: OutputOption = None,
     home: HomeOption = None,
     **options: Any,
@@ -63,6 +69,8 @@ def survey(
         )
     if family and format != Format.TEXT:
         raise InputError("--family is for text.", "The other formats hold every family.")
+    if brief and format in (Format.TEXT, Format.JSON):
+        raise InputError("--brief is for latex, markdown, csv and bibtex.", "Use --limit or --best here.")
     if family:
         print_family(job.run_survey(searcher, query, best=None), family)
     elif format == Format.TEXT:
@@ -75,8 +83,10 @@ def survey(
         with writing(target) as out:
             out.write(json_text(survey_json(found), indent=2) + "\n")
     else:
-        found = job.write_survey(searcher, query, target, None if format == "gz" else format)
-        progress.note(" ".join([*found.notes, f"Exported {extent(found)}"]))
+        found = job.write_survey(searcher, query, target, None if format == "gz" else format, brief)
+        is_long = not brief and format in ("tex", "latex") and found.papers > _MANY_CITATIONS
+        advice = ["It cites them all: --brief writes a table for one page."] if is_long else []
+        progress.note(" ".join([*found.notes, f"Exported {extent(found)}", *advice]))
 
 
 @app.command()

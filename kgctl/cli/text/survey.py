@@ -16,7 +16,8 @@ from queries.analysis.surveys.wording import CAVEAT, COUNTING, TALLIED, extent, 
 from queries.exports.scope import conditions
 from queries.records import Query
 
-_NAME_AND_TALLIES, _PERIOD = 58, 11  # characters
+_NAME_AND_TALLIES, _SHARE, _COUNT_AND_SHARE = 56, 8, 13  # characters
+_ENOUGH_PERIODS = 4
 
 
 def _say(out: Console, text: str | None, style: str = "dim") -> None:
@@ -40,11 +41,14 @@ def print_table(
 ) -> None:
     """Print counts by group. With a survey, add a column for each period and a row of totals."""
     held = survey.held_by_year if survey else {}
-    periods = periods_of(held, max(2, (out.width - _NAME_AND_TALLIES) // _PERIOD))
+    room = out.width - _NAME_AND_TALLIES
+    # In a narrow terminal the counts give way, since they mostly show how many papers a period holds.
+    has_counts = min(len(held), _ENOUGH_PERIODS) <= max(2, room // _COUNT_AND_SHARE)
+    periods = periods_of(held, max(2, room // (_COUNT_AND_SHARE if has_counts else _SHARE)))
 
     def in_period(group: PaperGroup, period: Period) -> str:
-        count = period.count(group.by_year)
-        return f"{count:,} {period.percentage(group.by_year):>6}" if count else ""
+        count, share = period.count(group.by_year), period.percentage(group.by_year)
+        return "" if not count else f"{count:,} {share:>6}" if has_counts else share
 
     table = Table(box=None, pad_edge=False, padding=(0, 0, 0, 1), header_style="dim")
     table.add_column(title, overflow="fold")

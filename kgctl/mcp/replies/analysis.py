@@ -34,16 +34,20 @@ def _survey_lines(survey: Survey, page: Paging, held: str) -> Iterator[str | Non
     periods = periods_of(survey.held_by_year, _MOST_PERIODS)
     yield f"Shares are of the papers held: {', '.join(f'{p.label}: {p.held:,}' for p in periods)}."
     if len(survey.held_by_year) > len(periods):
-        yield "The earliest years are merged: narrow `year` to see them singly."
+        yield "Some years are merged: narrow `year` to see them singly."
     yield f"{COUNTING} {CAVEAT}"
     yield f"All families: {_counts(survey)}; {_trend(survey, periods)}"
     yield "Each family shows one paper. Repeat with family=NAME for all of them."
-    for number, family in page.of(survey.families):
+    named = [family for family in survey.families if family.area]
+    for family in survey.families:
+        if not family.area:  # often the largest, but its best paper stands for nothing
+            yield f"{family.name}, in no catalogued family: {_counts(family)}; {_trend(family, periods)}"
+    for number, family in page.of(named):
         yield ""
         yield f"## {number}. {family.name}: {_counts(family)}; {_trend(family, periods)}"
         for hit in family.best:
             yield from filter(None, hit_lines("-", hit))
-    if rest := page.rest(len(survey.families), "groups"):
+    if rest := page.rest(len(named), "families"):
         yield from ("", rest)
     yield from credit_lines(survey.credits)
 
@@ -79,9 +83,9 @@ def _record_lines(side: Profile) -> Iterator[str | None]:
     yield f"## The record of {side.name}, against any baseline: {_counts(side)}"
     yield _commonest("metric", side.metrics)
     yield _commonest("task", side.tasks)
-    for hit in side.best:
+    for hit in side.best[:1]:
         yield from filter(None, hit_lines("-", hit))
-    if side.papers > len(side.best):
+    if side.papers > 1:
         yield f'Cut: for the other papers, call survey with method="{side.name}" and the same filters.'
 
 
@@ -95,6 +99,11 @@ def _comparison_lines(comparison: Comparison, page: Paging, held: str) -> Iterat
         for number, hit in page.of(matchup.best):
             yield from hit_lines(f"{number}.", hit)
         yield page.rest(len(matchup.best), "claims")
+    if both := comparison.without_claim:
+        yield ""
+        yield f"## Naming both, with no such claim: {counted(len(both), 'paper')}"
+        yield from related_lines(each for _, each in page.of(comparison.related))
+        yield page.rest(len(both), "papers")
     for side in comparison.sides:
         if side.papers and not page.offset:
             yield from _record_lines(side)

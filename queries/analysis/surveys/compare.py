@@ -59,10 +59,12 @@ def profile_of(scope: Scope, name: str, rows: Rows, best: int | None) -> Profile
 
 def _matchup(scope: Scope, method: str | None, baseline: str) -> Matchup:
     rows = claims_of(scope, method, baseline)
-    # The method itself comes before what is built on it.
+    # The method itself comes before what is built on it, and each paper once before any again.
     hits = sorted(
         scope.hits(rows), key=lambda hit: not is_the_method(hit.mechanism.operation.text, method or "")
     )
+    first = {hit.paper.id: hit for hit in reversed(hits)}
+    hits.sort(key=lambda hit: first[hit.paper.id] is not hit)
     counts = scope.counts(f"{method or 'Any method'} against {baseline}", rows)
     return replace(Matchup(**counts, method=method, baseline=baseline), best=tuple(hits))
 

@@ -26,6 +26,17 @@ from queries.ranking.matches import Matches
 OTHER_METHODS = "Other methods"
 NO_FURTHER_METHOD = "No further method"
 
+# What these tasks produce: "dependency tree" in a paper on parsing names its output, not its method.
+_OUTPUTS = {
+    "Constituency Parsing": "Syntactic Information",
+    "Dependency Parsing": "Syntactic Information",
+    "Part-Of-Speech Tagging": "Syntactic Information",
+    "Discourse Parsing": "Discourse Structure",
+    "Semantic Role Labeling": "Semantic Structure",
+}
+# These are other names of a task, and yet only one of the ways to do it.
+_APPROACHES = {"Statistical Machine Translation", "Instruction Tuning"}
+
 
 class _Choice(NamedTuple):
     rank: int  # the lowest is preferred
@@ -44,9 +55,12 @@ class FamilyChooser:
         self._methods = set(filter(None, map(method_named, given)))
         tasks = [name for task in matches.reading.tasks for name in (task, *load_hierarchy().aliases(task))]
         # Methods that the topic names are common to all its papers, so they can't be families.
-        self._subjects = self._methods | {
-            name for text in (*tasks, *query.qualifiers) for name in methods_in(text)
-        }
+        self._subjects = (
+            self._methods
+            | {name for text in query.qualifiers for name in methods_in(text)}
+            | {name for task in tasks for name in methods_in(task)} - _APPROACHES
+            | {_OUTPUTS[task] for task in tasks if task in _OUTPUTS}
+        )
         self._above = {name for subject in self._subjects for name in method_ancestors(subject)}
         self._choices: dict[int, list[_Choice]] = {}
 

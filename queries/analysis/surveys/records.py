@@ -6,6 +6,7 @@ from enum import StrEnum
 from textwrap import shorten
 
 from kg.attribution import attribution
+from kg.metrics import Aspect, name_metric
 from kg.records import Outcome, Paper
 from kg.serialise import Json
 from kg.text.wording import counted
@@ -61,12 +62,17 @@ class Survey(PaperGroup):
 
     query: Query  # with the slots as they were read
     families: tuple[SurveyFamily, ...]  # all of them, the largest first
-    held_by_year: ByYear  # all papers that pass the filters on year, venue and collection
+    held_by_year: ByYear  # all read papers that pass the filters on year, venue and collection
     without_claim: tuple[str, ...]  # ids of further papers on the topic, which no count includes
     metrics: tuple[str, ...]  # the names searched; empty if any metric counts
     tasks: tuple[str, ...]
     notes: tuple[str, ...]
     credits: tuple[str, ...]  # notices that must be shown with these papers
+    folded: int = 0  # in a brief survey, the number of families that share one row
+
+    @property
+    def is_of_efficiency(self) -> bool:
+        return any(name_metric(each).aspect is Aspect.EFFICIENCY for each in self.metrics)
 
     def cited_papers(self) -> Iterator[Paper]:
         return (hit.paper for family in self.families for hit in family.best)

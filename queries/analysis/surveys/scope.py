@@ -9,11 +9,12 @@ from kg.entities import method_named
 from kg.metrics import Aspect
 from kg.records import Outcome
 from kg.store import Store
+from kg.store.stats import unread_ids
 from queries.analysis.surveys.records import ByYear, PaperGroup
 from queries.analysis.surveys.strength import evidence_strength, naming_the_metric
 from queries.answer import Search
 from queries.index.columns import Mask, Rows
-from queries.index.table import OUTCOMES
+from queries.index.table import OUTCOMES, Table
 from queries.matching.filtering import passing_papers
 from queries.matching.methods import using
 from queries.matching.slots import mentioning
@@ -31,6 +32,14 @@ def _with_method_as_operation(query: Query) -> Query:
 def _by_year(years: Rows) -> ByYear:
     found = zip(*(each.tolist() for each in np.unique(years, return_counts=True)), strict=True)
     return {year or None: count for year, count in sorted(found, key=lambda pair: not pair[0])}
+
+
+def _unread(store: Store, table: Table) -> Mask:
+    """The papers that no model has read, and to which the user has added no claim."""
+    papers = np.zeros(len(table.paper_ids), bool)
+    papers[[table.row_of_paper[each] for each in unread_ids(store)]] = True
+    papers[table.papers] = False
+    return papers
 
 
 class Scope:
@@ -52,7 +61,10 @@ class Scope:
         self.query = replace(read, ignored=tuple(dict.fromkeys([*read.ignored, *matches.ignored])))
         self.is_about_efficiency = reading.metric is not None and reading.metric.aspect is Aspect.EFFICIENCY
         held = passing_papers(store, self.table, read.filters)
-        self.held_by_year = _by_year(self.table.years[held])
+        # Unread papers are mostly the newest, so in the denominator they would make every share seem to fall.
+        unread = held & _unread(store, self.table)
+        self.unread = int(np.count_nonzero(unread))
+        self.held_by_year = _by_year(self.table.years[held & ~unread])
         self.without_claim: Rows = matches.related[held[matches.related]]  # rows of papers
 
         lost = np.zeros(len(held), bool)

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from kg.attribution import SEMANTIC_SCHOLAR, SEMANTIC_SCHOLAR_CREDIT
 from kg.store.overview import has_source
-from kg.store.stats import read_stats
 from kg.text.wording import counted
 from queries.analysis.surveys.families import FamilySorter, area_of, is_broad_family
+from queries.analysis.surveys.periods import thin_years
 from queries.analysis.surveys.records import Survey, SurveyFamily
 from queries.analysis.surveys.scope import Scope
 from queries.analysis.surveys.shifts import shifts
@@ -27,8 +27,13 @@ def notes_on(scope: Scope) -> Iterator[str]:
     if scope.query.ignored and len(scope.rows):
         yield f"Ignored: {', '.join(f'“{each}”' for each in scope.query.ignored)}."
     yield from on_constraints(scope.matches)
-    if unread := read_stats(scope.store).papers_awaiting_extraction:
-        yield f"The models have yet to read {counted(unread, 'paper')}, so some counts are too low."
+    if scope.unread:
+        yield (
+            f"The models have yet to read {counted(scope.unread, 'paper')}, so some counts are too low."
+            " Shares are of the papers that they have read."
+        )
+    if len(scope.rows):
+        yield from thin_years(scope.held_by_year)
     if scope.too_costly:
         kept = " or ".join(scope.query.constraints.keep)
         yield f"Left out {counted(scope.too_costly, 'paper')} with worse {kept}."
@@ -64,9 +69,10 @@ def survey_of(scope: Scope, topic: str, best: int | None, reasons: Sequence[str]
     matches, families = scope.matches, _families(scope, best)
     # That more papers use an LLM is no trend in how to be efficient.
     trending = [each for each in families if not (scope.is_about_efficiency and each.is_broad)]
-    notes = [*notes_on(scope), *reasons, *shifts(trending, scope.held_by_year), *_untallied(scope)]
+    counts = scope.counts(topic, scope.rows)
+    notes = [*notes_on(scope), *reasons, *shifts(trending, counts["by_year"]), *_untallied(scope)]
     return Survey(
-        **scope.counts(topic, scope.rows),
+        **counts,
         query=scope.query,
         families=families,
         held_by_year=scope.held_by_year,

@@ -23,7 +23,7 @@ _QUALIFIER = re.compile(
 
 
 def family_count(survey: Survey) -> str:
-    named = sum(family.area is not None for family in survey.families)
+    named = sum(family.area is not None for family in survey.families) + survey.folded
     return f"{named:,} method {'family' if named == 1 else 'families'}"
 
 

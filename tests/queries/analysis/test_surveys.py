@@ -4,21 +4,25 @@ import json
 import re
 import shutil
 import subprocess
+from dataclasses import replace
 
 import pytest
+from rich.console import Console
 
 import kgctl
 from kg.records import Paper
 from kg.store.papers import save_papers
+from kgctl.cli.text.survey import print_table
 from kgctl.jobs.analysis import run_comparison, run_survey, write_survey
 from kgctl.jobs.home import open_store
 from queries.analysis.surveys.as_json import comparison_json
-from queries.analysis.surveys.periods import percentage, periods_of
+from queries.analysis.surveys.periods import chart_periods, percentage, periods_of, thin_years
+from queries.analysis.surveys.shifts import shifts
 from queries.options import build_query
 from queries.records import OutcomeCounts
-from tests.support import fill_store
+from tests.support import fill_store, prediction
 from tests.support import kgctl as command
-from tests.surveying import FASTER, fill_surveyed, paper
+from tests.surveying import FASTER, against, fill_surveyed, paper
 
 UNTALLIED = (
     "Counted, but in no tally on the topic: 1 paper where it is mentioned and only performance is claimed."
@@ -174,11 +178,101 @@ def test_notes_name_clear_shifts_and_unread_papers(home):
     fill_store(home, *papers, paper("rare", "Early exiting", FASTER, year=2024))
     with open_store(home) as store:
         save_papers(store, [Paper(id="unread", abstract="We wait.", year=2024)])
-    assert kgctl.survey("latency", home=home).notes == (
-        "The models have yet to read 1 paper, so some counts are too low.",
-        "From 2020 to 2024, the share rose most clearly for Quantization (0% to 75%).",
-        "From 2020 to 2024, the share fell most clearly for Pruning (100% to 0%).",
+    survey = kgctl.survey("latency", home=home)
+    assert survey.notes == (
+        "The models have yet to read 1 paper, so some counts are too low."
+        " Shares are of the papers that they have read.",
+        "From 2020 to 2024, the share of the papers counted rose most clearly for Quantization (0% to 86%).",
+        "From 2020 to 2024, the share of the papers counted fell most clearly for Pruning (100% to 0%).",
     )
+    assert (survey.held_by_year, survey.share_by_year) == ({2020: 6, 2024: 7}, {2020: 1.0, 2024: 1.0})
+
+
+def test_a_family_that_only_grows_with_its_topic_has_not_shifted(home):
+    counts = {2020: 1, 2024: 10}
+    on_topic = [
+        paper(f"{name}{year}{n}", name, FASTER, year=year)
+        for name in ("Pruning", "Quantization")
+        for year, count in counts.items()
+        for n in range(count)
+    ]
+    fill_store(home, *on_topic, *(prediction(f"old{n}", "We muse.", year=2020) for n in range(18)))
+    assert kgctl.survey("latency", home=home).notes == ()
+
+
+def test_a_shift_is_measured_against_the_years_just_before(searcher):
+    family = families(searcher, "latency")["Pruning"]
+    risen = replace(family, by_year={2001: 100, 2024: 20, 2025: 20})
+    (note,) = shifts([risen], dict.fromkeys([2001, *range(2020, 2026)], 100))
+    assert note.startswith("From 2020–2023 to 2024–2025")
+    assert note.endswith("rose most clearly for Pruning (0% to 20%).")
+
+
+def test_a_task_keeps_its_older_approach_as_a_family_but_not_its_own_output(home):
+    better = ("improves", "accuracy")
+    parser = paper("dep", "Scoring dependency trees with an LSTM", better, task="Dependency Parsing")
+    searcher = kgctl.Searcher(fill_store(home, paper("smt", "A phrase-based system", better), parser))
+    assert sizes(searcher, "machine translation") == {"Statistical Machine Translation": 1}
+    assert sizes(searcher, "dependency parsing") == {"Recurrent Networks": 1}
+
+
+def test_head_to_head_shows_each_paper_before_any_again(home):
+    twice = paper("a", "LoRA", against("improves", "BERT"), ("reduces", "latency", {"baseline": "BERT"}))
+    fill_store(home, twice, paper("b", "LoRA with pruning", against("improves", "BERT")))
+    assert [hit.paper.id for hit in kgctl.compare("LoRA", "BERT", home=home).head_to_head] == ["a", "b", "a"]
+
+
+def test_tables_split_decades_into_periods_of_similar_size():
+    held = dict.fromkeys(range(1996, 2016), 5) | dict.fromkeys(range(2016, 2020), 50) | {2020: 90, 2021: 110}
+    assert [(each.label, each.held) for each in periods_of(held, 4)] == [
+        ("≤2015", 100),
+        ("2016–17", 100),
+        ("2018–20", 190),
+        ("2021", 110),
+    ]
+    assert [each.label for each in chart_periods(held)] == ["≤2014", *map(str, range(2015, 2022))]
+
+
+def test_many_thin_early_years_get_a_warning():
+    early = dict.fromkeys(range(2006, 2016), 1)
+    assert list(thin_years(early | {2016: 190})) == [
+        "Only 5.0% of the papers held are from before 2016, so these counts say little about earlier work."
+    ]
+    assert not [*thin_years(early), *thin_years({2015: 1, 2016: 190}), *thin_years({})]
+
+
+def test_a_narrow_terminal_shows_more_periods_as_shares(home):
+    fill_store(home, *(paper(f"p{year}", "Pruning", FASTER, year=year) for year in range(2020, 2026)))
+    survey, out = kgctl.survey("latency", home=home), io.StringIO()
+    print_table(Console(file=out, width=80), "family", survey.families, 5, survey)
+    header, row = (line.split() for line in out.getvalue().splitlines()[1:3])
+    assert (header[2:5], row[2:5]) == (["2020–21", "2022–23", "2024–25"], ["100%"] * 3)
+
+
+def test_a_brief_table_has_few_rows_that_still_add_up(searcher, monkeypatch):
+    monkeypatch.setattr("queries.analysis.surveys.brief.FAMILIES", 2)
+    table, latex = io.StringIO(), io.StringIO()
+    for out, format in ((table, "csv"), (latex, "latex")):
+        write_survey(searcher, build_query("latency"), out, format, brief=True)
+    rows = csv.DictReader(io.StringIO(table.getvalue()))
+    assert [(row["family"], row["papers"], row["better"]) for row in rows] == [
+        ("Knowledge Distillation", "24", "24"),
+        ("Pruning", "3", "2"),
+        ("2 further families", "2", "1"),
+        ("Other methods", "1", "1"),
+    ]
+    assert latex.getvalue().count("@misc") == 6
+    assert "in 4 method families" in latex.getvalue()
+
+
+def test_ids_that_would_overflow_a_cell_go_on_in_further_columns(searcher, monkeypatch):
+    monkeypatch.setattr("queries.analysis.surveys.exports._LONGEST_CELL", 100)
+    survey, text = exported(searcher, "csv")
+    largest, *_, smallest = csv.DictReader(io.StringIO(text))
+    cells = [largest["paper_ids"], largest["paper_ids_2"]]
+    assert max(map(len, cells)) <= 100
+    assert tuple("; ".join(cells).split("; ")) == survey.families[0].paper_ids
+    assert smallest["paper_ids_2"] == ""
 
 
 def test_periods_hold_every_year_once():
@@ -236,7 +330,7 @@ def test_a_broad_family_is_no_trend_in_efficiency(home):
         *(paper(f"{year}-{n}", name, FASTER, year=year) for name, year in eras.items() for n in range(6)),
     )
     assert kgctl.survey("latency", home=home).notes == (
-        "From 2020 to 2024, the share fell most clearly for Pruning (100% to 0%).",
+        "From 2020 to 2024, the share of the papers counted fell most clearly for Pruning (100% to 0%).",
     )
 
 
@@ -248,7 +342,14 @@ def test_a_family_too_long_for_one_row_goes_on_in_the_next(home):
     assert [keys.count(",") + 1 for keys in re.findall(r"\\cite\{(.*?)\}", latex)] == [3, 1, 3, 1]
 
 
-@pytest.mark.parametrize("options", [["latency", "--year", "1999"], ["latency", "--format", "graphml"]])
+@pytest.mark.parametrize(
+    "options",
+    [
+        ["latency", "--year", "1999"],
+        ["latency", "--format", "graphml"],
+        ["latency", "--format", "json", "--brief"],
+    ],
+)
 def test_a_failed_export_leaves_the_file(graph, tmp_path, options):
     (file := tmp_path / "a.tex").write_text("mine")
     assert command("survey", *options, "-o", file, "--home", graph).returncode == 1

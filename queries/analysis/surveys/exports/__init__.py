@@ -1,6 +1,7 @@
-"""A survey as a file. The writers need a hit for every paper, and leave none out."""
+"""A survey as a file. The writers cite every hit that it carries."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import zip_longest
 from typing import TextIO
 
 from queries.analysis.surveys.as_json import family_rows
@@ -12,11 +13,29 @@ from queries.exports.bibtex import CitationKeys, write_entries
 from queries.exports.selection import joined
 from queries.exports.spreadsheet import write_rows
 
+_LONGEST_CELL = 32_000  # characters; Excel spills one of over 32,767 into the next row
+
+
+def _id_cells(paper_ids: Iterable[str]) -> list[str]:
+    cells: list[list[str]] = []
+    room = 0
+    for each in paper_ids:
+        if room < len(each):
+            cells.append([])
+            room = _LONGEST_CELL
+        cells[-1].append(each)
+        room -= len(each) + len("; ")
+    return [joined(cell) for cell in cells]
+
 
 def _write_csv(survey: Survey, out: TextIO) -> None:
+    ids = [_id_cells(family.paper_ids) for family in survey.families]
+    further = [f"paper_ids_{number}" for number in range(2, max(map(len, ids), default=0) + 1)]
     rows = [
-        row | {"paper_ids": joined(row["paper_ids"]), "credit": " ".join(survey.credits)}
-        for row in family_rows(survey)
+        row
+        | {"paper_ids": first, "credit": " ".join(survey.credits)}
+        | dict(zip_longest(further, rest, fillvalue=""))
+        for row, (first, *rest) in zip(family_rows(survey), ids, strict=True)
     ]
     write_rows([rows[0] if rows else ("family", "area", "papers"), *(row.values() for row in rows)], out)
 

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from typing import TextIO
 
 from kg.entities import is_efficiency_method
-from kg.metrics import Aspect, name_metric
 from queries.analysis.surveys.periods import percentage, periods_of
 from queries.analysis.surveys.records import PaperGroup, Survey, SurveyFamily
 from queries.analysis.surveys.wording import CAVEAT, TALLIED, extent, finding, uncounted
@@ -29,12 +28,13 @@ _PREAMBLE = r"""\documentclass{article}
 \edef\claimwidth{\the\dimexpr\linewidth-3em}
 """
 _PERIODS = 4
-_YEAR_WIDTH, _SIGN_WIDTH, _DIGIT_WIDTH = 3.2, 1.6, 0.5  # ems
+_YEAR_WIDTH, _SIGN_WIDTH, _DIGIT_WIDTH = 3.7, 1.6, 0.5  # ems
 _CITED_IN_A_ROW = 500  # a row can't break across pages, and is tall until the citations resolve
 _SHORT_TABLE = 20  # families
 _SINGLE = "Families with one paper"
 _SIGNS = ("$+$", "$=$", "$-$")
 _BROAD, _UNLISTED = "General-purpose models and methods", "Not in the catalogue of methods"
+_NOT_SHOWN = "Not shown singly"
 
 
 def _row(*cells: str, end: str = "") -> str:
@@ -56,14 +56,15 @@ def _sections(survey: Survey) -> list[tuple[str, list[SurveyFamily]]]:
 
     A survey of efficiency starts with the areas whose techniques are made for it.
     """
-    is_of_efficiency = any(name_metric(each).aspect is Aspect.EFFICIENCY for each in survey.metrics)
-    has_a_tail = len(survey.families) > _SHORT_TABLE
+    is_of_efficiency = survey.is_of_efficiency
+    has_a_tail = len(survey.families) > _SHORT_TABLE and not survey.folded
+    rest = _NOT_SHOWN if survey.folded else _UNLISTED
     sections = defaultdict(list)
     for family in survey.families:
         is_single = has_a_tail and family.papers == 1
         heading = _BROAD if family.is_broad else _SINGLE if is_single else family.area
-        sections[heading if heading and family.area else _UNLISTED].append(family)
-    last = {_SINGLE: 1, _BROAD: 2, _UNLISTED: 3}
+        sections[heading if heading and family.area else rest].append(family)
+    last = {_SINGLE: 1, _BROAD: 2, rest: 3}
 
     def place(heading: str) -> tuple[int, int, int]:
         families = sections[heading]
@@ -120,12 +121,15 @@ class _Table:
         return _row(*cells, *[""] * (self._columns - len(cells)), end=end)
 
     def _family(self, family: SurveyFamily) -> Iterator[str]:
+        other = _tallies(family.other_outcomes) if self._survey.metrics else []
+        if not family.best:
+            yield _row(escape(family.name), *self._counted(family), *other)
+            return
         papers, best = [hit.paper for hit in family.best], family.best[0]
         first, *further = (
             self._keys.cite(*papers[at : at + _CITED_IN_A_ROW])
             for at in range(0, len(papers), _CITED_IN_A_ROW)
         )
-        other = _tallies(family.other_outcomes) if self._survey.metrics else []
         claim = rf"\textit{{{escape(best.mechanism.operation.text)}}}: {escape(finding(best))}"
         # The claim runs on under the numbers, where it mostly fits on one line.
         cited = rf"\scriptsize\raggedright {claim}~{self._keys.cite(best.paper)}\strut\par\vspace{{2pt}}"
