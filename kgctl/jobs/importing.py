@@ -64,6 +64,8 @@ def _content(prediction: Prediction) -> object:
 
 def _take_output(store: Store, paper: Paper, shared: SharedPaper) -> None:
     prediction = replace(shared.prediction, paper=paper)
+    if paper.title != shared.prediction.paper.title:  # the vector is of the title too
+        prediction = replace(prediction, vector=None)
     if shared.models and (
         extracted_by(store, paper.id) != shared.models
         or _content(stored_prediction(store, paper)) != _content(prediction)

@@ -1,5 +1,6 @@
 """JSON Lines: a paper a line, with all that another home needs to rebuild it."""
 
+from base64 import b64encode
 from typing import TextIO
 
 from kg.attribution import attribution
@@ -9,6 +10,7 @@ from kg.store.corrections.log import changes_to
 from kg.store.extractions import extracted_by, stored_prediction
 from kg.store.lookup import collections_of
 from kg.store.papers import get_paper, paper_values
+from kg.store.search import stored_vectors
 from kg.text.controls import json_text
 from queries.exports.selection import ExportedPaper, Selection
 
@@ -42,6 +44,9 @@ def _record(selection: Selection, entry: ExportedPaper) -> Json:
             "tasks": [{"name": task.name, "score": task.score} for task in said.tasks],
             "mechanisms": [claim_json(claim) for claim in said.claims],
         }
+    if selection.answer is None:  # without it, the home that imports this must embed every abstract again
+        for _, _, vector in stored_vectors(store, [paper.id]):
+            record |= {"vector": b64encode(vector).decode()} if vector else {}
     return record
 
 

@@ -1,6 +1,8 @@
 """A line of a JSON Lines export read back. It comes from elsewhere, so all of it is checked."""
 
 import re
+from base64 import b64decode
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 
 from pydantic import TypeAdapter, ValidationError
@@ -9,6 +11,7 @@ from kg.errors import InputError
 from kg.records import Paper, Prediction, TaskScore
 from kg.serialise import Json, claim_from_json
 from kg.store.corrections.changes import Change, change_from_json
+from kg.vectors import WIDTH
 from queries.exports.json_lines import EXPORT_VERSION
 
 UNKNOWN_MODELS = "imported"
@@ -37,6 +40,7 @@ class _Line(_Output):
     model_output: _Output | None = None
     corrections: tuple[Json, ...] = ()
     collections: tuple[str, ...] = ()
+    vector: str | None = None
 
 
 @dataclass(frozen=True)
@@ -48,12 +52,21 @@ _VERSION, _PAPER, _LINE = TypeAdapter(_Version), TypeAdapter(Paper), TypeAdapter
 _CHANGE = TypeAdapter(Change)
 
 
+def _vector(encoded: str) -> bytes:
+    with suppress(ValueError):
+        packed = b64decode(encoded, validate=True)
+        if len(packed) == WIDTH and any(packed):
+            return packed
+    raise ValueError(f"its vector is not {WIDTH} bytes in base64, or is all zeros")
+
+
 def _prediction(paper: Paper, parts: _Line) -> Prediction:
     said = parts.model_output or parts
     claims = said.mechanisms
     if said is parts:  # a printed mechanism's `outcome` may be the rules' and not the model's
         claims = tuple(each | {"outcome": each.get("stated_outcome")} for each in claims)
-    return Prediction(paper, said.tasks, tuple(claim_from_json(each, paper.abstract) for each in claims))
+    read = tuple(claim_from_json(each, paper.abstract) for each in claims)
+    return Prediction(paper, said.tasks, read, vector=None if parts.vector is None else _vector(parts.vector))
 
 
 def _check(shared: SharedPaper) -> None:

@@ -13,6 +13,7 @@ from kg.records import text_hash
 from kg.store.extractions import extracted_by, save_predictions
 from kg.store.intake import Intake
 from kg.store.merging.records import Record
+from kg.store.search import stored_vectors
 from kg.store.stats import read_stats
 from kgctl.jobs.corrections import list_corrections, reject_mechanism, set_tasks, show_paper, undo_correction
 from kgctl.jobs.export import ExportFormat, export, export_text
@@ -80,6 +81,18 @@ def test_an_import_gives_the_same_bytes_in_every_format(home, shared, other):
         assert read_stats(store).papers_awaiting_extraction == 1
 
 
+@pytest.mark.parametrize("own_title", [None, "The Anthology's Title"])
+def test_a_search_vector_travels_with_the_text_that_it_is_of(home, other, tmp_path, own_title):
+    vector = bytes(range(128)) * 3
+    ingest(home, replace(FIRST, vector=vector))
+    if own_title:
+        ingest(other, unread=[replace(FIRST.paper, title=own_title, source=ANTHOLOGY)])
+    export(tmp_path / "graph.jsonl", home=home)
+    assert import_graph(tmp_path / "graph.jsonl", home=other).mechanisms == 2
+    with open_store(other) as store:
+        assert [each for *_, each in stored_vectors(store, ["a"])] == [None if own_title else vector]
+
+
 def test_an_imported_correction_can_be_undone(shared, other):
     import_graph(shared, home=other)
     assert undo_correction(home=other).note == "wrong"
@@ -121,6 +134,7 @@ def test_an_import_merges_with_what_the_home_holds(shared, other):
         ('"confidence": 0.9', '"confidence": NaN', "between 0 and 1"),
         ('"year": 2021', '"year": 99999999999999999999', "no year"),
         ('"export_version": 1', '"export_version": 2', "newer kgctl"),
+        ('"export_version": 1', '"vector": "AQID"', "vector is not 384 bytes"),
         ('"mechanisms"', '"other"', "kgctl ingest"),
         ("Pruning reduces", "\\ud800", "not a whole line"),
         ("}\n", "\n", "not a whole line"),
