@@ -10,6 +10,7 @@ from queries.exports.tex import escape
 _BIBLIOGRAPHY = "kgctl-references"
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[T1]{fontenc}
+\IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
 \usepackage[margin=2cm]{geometry}
 \usepackage{array,longtable}
 \setlength{\LTcapwidth}{\textwidth}
