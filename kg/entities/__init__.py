@@ -14,6 +14,7 @@ from kg.entities.methods import (
     method_named,
     method_names,
     method_parents,
+    method_since,
     methods_in,
 )
 
@@ -32,5 +33,6 @@ __all__ = [
     "method_named",
     "method_names",
     "method_parents",
+    "method_since",
     "methods_in",
 ]

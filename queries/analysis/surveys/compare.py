@@ -10,6 +10,7 @@ from kg.entities import is_broad_method, is_the_method, method_ancestors, method
 from kg.text.terms import stems
 from queries.analysis.surveys.facets import grouped_by
 from queries.analysis.surveys.mentions import naming_both, with_sentences
+from queries.analysis.surveys.periods import thin_years
 from queries.analysis.surveys.records import Comparison, Facet, Matchup, Profile
 from queries.analysis.surveys.scope import Scope
 from queries.analysis.surveys.survey import notes_on
@@ -116,6 +117,7 @@ def compare_in(scope: Scope, typed: Sequence[str], best: int | None) -> Comparis
         held_by_year=scope.held_by_year,
         notes=(
             *notes_on(scope),
+            *thin_years(scope.held_by_year, (year for side in sides for year in side.by_year)),
             *unknown_names(scope.table, scope.query.filters),
             *_notes(typed, sides, matchups),
         ),

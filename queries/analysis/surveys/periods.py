@@ -1,6 +1,6 @@
 """Years as the few columns that a table or a chart has room for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -75,12 +75,15 @@ def chart_periods(held_by_year: ByYear) -> list[Period]:
     return _periods([known[:merged], *([year] for year in known[merged:])], held_by_year)
 
 
-def thin_years(held_by_year: ByYear) -> Iterator[str]:
-    """A warning where many early years hold few papers, as in the Anthology before 2016."""
+def thin_years(held_by_year: ByYear, found: Iterable[int | None]) -> Iterator[str]:
+    """A warning where many early years hold few papers, as in the Anthology before 2016.
+
+    `found` has the years of the papers counted. A topic that starts later needs no warning.
+    """
     years = [year for year in held_by_year if year]
     running = list(accumulate(held_by_year[year] for year in years))
     thin = sum(papers < _THIN * running[-1] for papers in running)
-    if thin >= _MANY_YEARS:
+    if thin >= _MANY_YEARS and any(year and year <= years[thin] for year in found):
         yield (
             f"Only {percentage(running[thin - 1], running[-1])} of the papers held are from before"
             f" {years[thin]}, so these counts say little about earlier work."

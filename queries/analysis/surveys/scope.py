@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from kg.entities import method_named
+from kg.entities import method_named, method_since
 from kg.metrics import Aspect
 from kg.records import Outcome
 from kg.store import Store
@@ -72,8 +72,12 @@ class Scope:
             lost |= metric.lost & (not metric.is_conceded)
         self.too_costly = int(np.count_nonzero((held & lost)[matches.papers]))  # they lose a metric to keep
         rows = matches.claims[(held & ~lost)[self.table.papers[matches.claims]]]
-        if read.operation and method_named(read.operation):  # not the methods that merely sound like it
-            is_named = mentioning(self.table, read.operation)[self.table.papers]
+        if read.operation and (method := method_named(read.operation)):
+            # Not the methods that merely sound like it, nor older things of the same name.
+            years = self.table.years
+            can_mean_it = (years == 0) | (years >= method_since(method))
+            self.without_claim = self.without_claim[can_mean_it[self.without_claim]]
+            is_named = (mentioning(self.table, read.operation) & can_mean_it)[self.table.papers]
             rows = rows[(using(self.table, read.operation) | is_named)[rows]]
         self._names_the_metric = naming_the_metric(matches)
         self.rows: Rows = rows[np.argsort(-self.strength(rows), kind="stable")]

@@ -10,15 +10,22 @@ _SIGNIFICANCE = 0.05  # for all families together
 _FEWEST_PAPERS, _MOST_NAMED, _RECENT_YEARS, _EARLIER_YEARS = 4, 3, 2, 4
 
 
-def _p_value(family: SurveyFamily, periods: Sequence[Period]) -> float:
-    """Of a G-test against the hypothesis that the family's share is the same in both periods."""
-    rate = sum(period.count(family.by_year) for period in periods) / sum(period.held for period in periods)
-    g = 0.0
-    for period in periods:
-        inside = period.count(family.by_year)
-        for count, share in ((inside, rate), (period.held - inside, 1 - rate)):
-            g += 2 * count * math.log(count / (share * period.held)) if count else 0
-    return math.erfc(math.sqrt(max(g, 0) / 2))  # chi-squared, with one degree of freedom
+def _log_choose(n: int, k: int) -> float:
+    return math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)
+
+
+def _p_value(family: SurveyFamily, before: Period, after: Period) -> float:
+    """Fisher's exact test, as twice the smaller tail. Importing SciPy's would take longer than the survey."""
+    seen = after.count(family.by_year)
+    both = before.count(family.by_year) + seen
+    ways = _log_choose(before.held + after.held, both)
+    chances = {
+        k: math.exp(_log_choose(after.held, k) + _log_choose(before.held, both - k) - ways)
+        for k in range(max(0, both - before.held), min(both, after.held) + 1)
+    }
+    below = sum(chance for k, chance in chances.items() if k <= seen)
+    above = sum(chance for k, chance in chances.items() if k >= seen)
+    return 2 * min(below, above)
 
 
 def shifts(families: Sequence[SurveyFamily], by_year: ByYear) -> Iterator[str]:
@@ -32,7 +39,7 @@ def shifts(families: Sequence[SurveyFamily], by_year: ByYear) -> Iterator[str]:
     split = len(years) - min(_RECENT_YEARS, len(years) // 2)
     before, after = (Period.of(part, by_year) for part in (years[:split][-_EARLIER_YEARS:], years[split:]))
     tested = [
-        (_p_value(each, (before, after)), each)
+        (_p_value(each, before, after), each)
         for each in families
         if each.area and before.count(each.by_year) + after.count(each.by_year) >= _FEWEST_PAPERS
     ]

@@ -32,8 +32,6 @@ def notes_on(scope: Scope) -> Iterator[str]:
             f"The models have yet to read {counted(scope.unread, 'paper')}, so some counts are too low."
             " Shares are of the papers that they have read."
         )
-    if len(scope.rows):
-        yield from thin_years(scope.held_by_year)
     if scope.too_costly:
         kept = " or ".join(scope.query.constraints.keep)
         yield f"Left out {counted(scope.too_costly, 'paper')} with worse {kept}."
@@ -70,7 +68,13 @@ def survey_of(scope: Scope, topic: str, best: int | None, reasons: Sequence[str]
     # That more papers use an LLM is no trend in how to be efficient.
     trending = [each for each in families if not (scope.is_about_efficiency and each.is_broad)]
     counts = scope.counts(topic, scope.rows)
-    notes = [*notes_on(scope), *reasons, *shifts(trending, counts["by_year"]), *_untallied(scope)]
+    notes = [
+        *notes_on(scope),
+        *reasons,
+        *thin_years(scope.held_by_year, counts["by_year"]),
+        *shifts(trending, counts["by_year"]),
+        *_untallied(scope),
+    ]
     return Survey(
         **counts,
         query=scope.query,

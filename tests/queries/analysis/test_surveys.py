@@ -216,6 +216,22 @@ def test_a_task_keeps_its_older_approach_as_a_family_but_not_its_own_output(home
     assert sizes(searcher, "dependency parsing") == {"Recurrent Networks": 1}
 
 
+def test_five_papers_against_none_are_no_clear_shift_among_many_families(searcher):
+    family = families(searcher, "latency")["Pruning"]
+    steady = [replace(family, by_year={2020: 2, 2024: 4})] * 9
+    gone = replace(family, by_year={2020: 5})  # p = 0.0077, by scipy.stats.hypergeom
+    assert len(list(shifts([gone], {2020: 100, 2024: 200}))) == 1
+    assert not list(shifts([gone, *steady], {2020: 100, 2024: 200}))
+
+
+def test_a_survey_of_a_method_leaves_out_older_things_of_its_name(home):
+    papers = (
+        paper(f"p{year}", "A transformer", FASTER, title="A Transformer", year=year) for year in (2010, 2020)
+    )
+    survey = kgctl.survey("Transformer", home=fill_store(home, *papers))
+    assert (survey.paper_ids, survey.without_claim) == (("p2020",), ())
+
+
 def test_head_to_head_shows_each_paper_before_any_again(home):
     twice = paper("a", "LoRA", against("improves", "BERT"), ("reduces", "latency", {"baseline": "BERT"}))
     fill_store(home, twice, paper("b", "LoRA with pruning", against("improves", "BERT")))
@@ -235,10 +251,11 @@ def test_tables_split_decades_into_periods_of_similar_size():
 
 def test_many_thin_early_years_get_a_warning():
     early = dict.fromkeys(range(2006, 2016), 1)
-    assert list(thin_years(early | {2016: 190})) == [
+    assert list(thin_years(early | {2016: 190}, [2016])) == [
         "Only 5.0% of the papers held are from before 2016, so these counts say little about earlier work."
     ]
-    assert not [*thin_years(early), *thin_years({2015: 1, 2016: 190}), *thin_years({})]
+    assert not list(thin_years(early | {2016: 100, 2017: 90}, [2017, None]))
+    assert not [*thin_years(early, early), *thin_years({2015: 1, 2016: 190}, [2015]), *thin_years({}, [])]
 
 
 def test_a_narrow_terminal_shows_more_periods_as_shares(home):
