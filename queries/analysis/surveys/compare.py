@@ -10,6 +10,7 @@ from kg.entities import is_broad_method, is_the_method, method_ancestors, method
 from kg.text.terms import stems
 from queries.analysis.surveys.facets import grouped_by
 from queries.analysis.surveys.mentions import naming_both, with_sentences
+from queries.analysis.surveys.periods import thin_years
 from queries.analysis.surveys.records import Comparison, Facet, Matchup, Profile
 from queries.analysis.surveys.scope import Scope
 from queries.analysis.surveys.survey import notes_on
@@ -59,10 +60,12 @@ def profile_of(scope: Scope, name: str, rows: Rows, best: int | None) -> Profile
 
 def _matchup(scope: Scope, method: str | None, baseline: str) -> Matchup:
     rows = claims_of(scope, method, baseline)
-    # The method itself comes before what is built on it.
+    # The method itself comes before what is built on it, and each paper once before any again.
     hits = sorted(
         scope.hits(rows), key=lambda hit: not is_the_method(hit.mechanism.operation.text, method or "")
     )
+    first = {hit.paper.id: hit for hit in reversed(hits)}
+    hits.sort(key=lambda hit: first[hit.paper.id] is not hit)
     counts = scope.counts(f"{method or 'Any method'} against {baseline}", rows)
     return replace(Matchup(**counts, method=method, baseline=baseline), best=tuple(hits))
 
@@ -114,6 +117,7 @@ def compare_in(scope: Scope, typed: Sequence[str], best: int | None) -> Comparis
         held_by_year=scope.held_by_year,
         notes=(
             *notes_on(scope),
+            *thin_years(scope.held_by_year, (year for side in sides for year in side.by_year)),
             *unknown_names(scope.table, scope.query.filters),
             *_notes(typed, sides, matchups),
         ),
