@@ -32,6 +32,11 @@ def unread_ids(store: Store) -> list[str]:
     ]
 
 
+def papers_by_models(store: Store) -> dict[str, int]:
+    """How many papers each version of the models has read."""
+    return dict(store.db.execute("SELECT models, count(*) FROM extractions GROUP BY models").fetchall())
+
+
 def is_intact(store: Store) -> bool:
     verdict: str = store.db.execute("PRAGMA quick_check(1)").fetchone()[0]
     return verdict == "ok"

@@ -15,7 +15,7 @@ from kg.store.extractions import all_extractions
 from kgctl.jobs.home import Home, open_store, resolve_home
 from queries.answer import Search
 from queries.index import Index, is_nearly_current
-from queries.index.embedding import Vectors, embed_in_bulk
+from queries.index.embedding import Vectors, embed, embed_in_bulk
 from queries.options import SearchOptions, build_query, one_of, with_search_options
 from queries.records import Answer, Completion, Constraints, Hit, Query, Slot, TaskNode
 from queries.views.rows import claim_row
@@ -164,7 +164,9 @@ def update_index_if_worth_it(store: Store, progress: Progress = SILENT) -> None:
 def _embed_in_bulk(texts: Sequence[str]) -> Vectors:
     from extractors.runtime.devices import choose_device
 
-    return embed_in_bulk(texts, str(choose_device()))
+    device = choose_device()
+    # On a CPU the int8 export is faster than torch.
+    return embed(texts) if device.type == "cpu" else embed_in_bulk(texts, str(device))
 
 
 def update_index(store: Store, progress: Progress = SILENT) -> None:

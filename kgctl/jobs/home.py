@@ -12,6 +12,8 @@ from kg.store.upgrading import bring_up_to_date
 
 Home = str | os.PathLike[str] | None
 
+FIRST_INGEST = "kgctl ingest --all --no-models"  # what an empty home's hints suggest
+
 
 def resolve_home(home: Home = None) -> Path:
     """The folder given, else KGCTL_HOME, else the user's data folder."""

@@ -11,9 +11,11 @@ from extractors.pipeline import MODEL_NAMES, Extractors
 from extractors.runtime.cards import read_card
 from extractors.runtime.revisions import is_downloaded, split_revision
 from kg.errors import KgctlError
-from kg.store.stats import Stats, is_intact, read_stats
+from kg.store.stats import Stats, is_intact, papers_by_models, read_stats
+from kg.text.wording import counted
 from kgctl.jobs.graph import neo4j_status
-from kgctl.jobs.home import Home, open_store
+from kgctl.jobs.home import FIRST_INGEST, Home, open_store
+from kgctl.jobs.ingest.predicting import precomputed_version
 from queries.index import embedding
 from queries.index.vectors import backend_name
 
@@ -84,25 +86,38 @@ def _faiss() -> Check:
     return Check("faiss", True, f"{builds[0]}; searching with {backend_name()}")
 
 
-def _store(home: Home) -> Check:
+def _read_by_others(by_models: dict[str, int], folder: Path | None) -> int:
+    try:
+        version = Extractors(folder=folder).version
+    except KgctlError:  # the check of the models reports it
+        return 0
+    return sum(
+        count for name, count in by_models.items() if name not in (version, precomputed_version(version))
+    )
+
+
+def _store(home: Home, models: Path | None) -> Check:
     with open_store(home) as store:
         if not store.exists:
-            return Check("store", True, f"none yet in {store.home}", "Run `kgctl ingest --year 2021`.")
+            return Check("store", True, f"none yet in {store.home}", f"Run `{FIRST_INGEST}`.")
         if not is_intact(store):
             return Check(
                 "store", False, f"{store.path} is damaged", "Restore a copy, or move it and ingest again."
             )
-        counts = read_stats(store)
-    detail = f"{store.path}: {counts.papers:,} papers, {counts.mechanisms:,} mechanisms"
+        counts, by_models = read_stats(store), papers_by_models(store)
+    detail = f"{store.path}: {counted(counts.papers, 'paper')}, {counted(counts.mechanisms, 'mechanism')}"
     if shutil.disk_usage(store.home).free < _LEAST_FREE_BYTES:
         return Check("store", False, f"{detail}; its disk is nearly full", "Free some space.")
-    waiting = counts.papers_awaiting_extraction
-    return Check(
-        "store",
-        True,
-        detail,
-        f"{waiting:,} papers await extraction: repeat their ingest." if waiting else None,
-    )
+    fixes = []
+    if waiting := counts.papers_awaiting_extraction:
+        fixes.append(
+            f"The models have not read {counted(waiting, 'paper')}: repeat the ingest, without --no-models."
+        )
+    if others := _read_by_others(by_models, models):
+        fixes.append(
+            f"Other models than these read {counted(others, 'paper')}: a repeated ingest reads anew."
+        )
+    return Check("store", True, detail, " ".join(fixes) or None)
 
 
 def _neo4j(home: Home) -> Check:
@@ -116,7 +131,7 @@ def doctor(*, device: str = "auto", models: Path | None = None, home: Home = Non
         "device": partial(_device, device),
         "models": partial(_models, models),
         "faiss": _faiss,
-        "store": partial(_store, home),
+        "store": partial(_store, home, models),
         "neo4j": partial(_neo4j, home),
     }
     results = []

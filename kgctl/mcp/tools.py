@@ -10,7 +10,7 @@ from kg.progress import Progress
 from kgctl.jobs.analysis import family_named, run_comparison, run_survey, scope_of, topic_query
 from kgctl.jobs.ask import Searcher
 from kgctl.jobs.corrections import show_paper
-from kgctl.jobs.home import Home, resolve_home
+from kgctl.jobs.home import FIRST_INGEST, Home, resolve_home
 from kgctl.mcp.arguments import Limit, Offset, search_arguments
 from kgctl.mcp.replies.analysis import comparison_reply, evidence_reply, survey_reply
 from kgctl.mcp.replies.answer import answer_reply
@@ -34,7 +34,7 @@ class Tools:
                 return holdings(search.table.years.tolist())
         raise InputError(
             f"There are no papers in {self._home} yet.",
-            f"Ask the user to run `kgctl ingest --year 2021 --home {shlex.quote(str(self._home))}` in a"
+            f"Ask the user to run `{FIRST_INGEST} --home {shlex.quote(str(self._home))}` in a"
             " terminal, or to start this server with the --home that holds their papers.",
         )
 

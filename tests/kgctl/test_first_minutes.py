@@ -9,8 +9,10 @@ from pathlib import Path
 import pytest
 
 import kgctl as api
-from extractors.readings import readings_path
+from extractors.pipeline import Extractors
+from kg.store.extractions import save_predictions
 from kgctl.jobs.demo import EXAMPLES
+from kgctl.jobs.home import open_store
 from tests.support import fill_store, kgctl, prediction
 
 ROOT = Path(__file__).parents[2]
@@ -50,7 +52,7 @@ def test_the_demo_answers_from_invented_papers_and_names_the_next_step(demo):
     _, result = demo
     assert result.returncode == 0, result.stderr
     assert " ".join(result.stdout.split()).count("(invented example)") == 3
-    assert f"kgctl ingest {'--all' if readings_path() else '--year 2021'}" in result.stdout
+    assert "kgctl ingest --all --no-models" in result.stdout
     assert api.stats().papers == 0  # the user's own home
 
 
@@ -86,6 +88,19 @@ def test_doctor_names_each_fault_with_its_fix(home):
     faults = {check["name"]: check["fix"] for check in json.loads(broken.stdout) if not check["ok"]}
     assert faults.keys() == {"device", "store"}
     assert faults["device"] == "Use --device cpu."
+
+
+def test_doctor_counts_the_papers_that_other_models_read(home):
+    def fix():
+        return next(check.fix for check in api.doctor(home=home) if check.name == "store")
+
+    old, new = (prediction(name, f"Abstract {name}.") for name in "ab")
+    with open_store(fill_store(home, old, new)) as store:
+        assert fix().startswith("Other models than these read 2 papers")
+        save_predictions(store, [new], f"{Extractors().version}+precomputed")
+        assert fix().startswith("Other models than these read 1 paper:")
+        save_predictions(store, [old], Extractors().version)
+    assert fix() is None
 
 
 def test_help_imports_nothing_heavy():

@@ -187,7 +187,9 @@ def test_an_empty_home_says_how_to_fill_it_and_answers_once_filled(home):
     calls = {"ask": {"question": BLEU}, "compare": {"first": "LoRA"}, "survey": {"topic": "BLEU"}}
     with connected(AssistantServer(home)) as assistant:
         for tool, arguments in (calls | {"paper": {"id": "new"}}).items():
-            assert f"kgctl ingest --year 2021 --home {home}" in assistant.call(tool, fails=True, **arguments)
+            assert f"kgctl ingest --all --no-models --home {home}" in assistant.call(
+                tool, fails=True, **arguments
+            )
         assert not home.exists()
         fill_store(home, paper("new", "dropout", "improves", "BLEU", MT))
         assert ids(assistant.call("ask", question=BLEU)) == ["new"]

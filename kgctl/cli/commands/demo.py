@@ -33,10 +33,10 @@ def demo(
     ] = None,
 ) -> None:
     """Run the models over a few dozen invented abstracts, and answer a question from them."""
-    from extractors.readings import readings_path
     from kgctl.cli.commands import ask
     from kgctl.cli.terminal import TerminalProgress
     from kgctl.jobs.demo import QUESTION, build_demo
+    from kgctl.jobs.home import FIRST_INGEST
 
     progress = TerminalProgress()
     progress.note("Reading the bundled examples. The first run downloads about 1.3 GB of pretrained models.")
@@ -48,11 +48,9 @@ def demo(
         "\nThese papers are invented: cite none of them. To try more on them:",
         f'  kgctl ask "how do I make NER faster" {there}',
         f"  kgctl serve {there}",
+        "Next, take in the ACL Anthology:",
+        f"  {FIRST_INGEST}",
     ]
-    if readings_path():
-        lines += ["Next, take in the whole ACL Anthology:", "  kgctl ingest --all"]
-    else:
-        lines += ["Next, read a year of real papers:", "  kgctl ingest --year 2021"]
     if not shutil.which("kgctl"):
         lines.append(f"First put kgctl on your PATH: {_activation()}")
     typer.echo("\n".join(lines))

@@ -13,6 +13,7 @@ app = typer.Typer()
 def stats(output_format: FormatOption = Format.TEXT, home: HomeOption = None) -> None:
     """Count the papers, mechanisms and relations in the store."""
     from kgctl.jobs import status
+    from kgctl.jobs.home import FIRST_INGEST
 
     counts = asdict(status.stats(home=home))
     if output_format is Format.JSON:
@@ -21,7 +22,7 @@ def stats(output_format: FormatOption = Format.TEXT, home: HomeOption = None) ->
     for name, count in counts.items():
         typer.echo(f"{count:>10,}  {name.replace('_', ' ')}")
     if not counts["papers"]:
-        typer.echo("Nothing is ingested yet. Try `kgctl ingest --year 2021`.", err=True)
+        typer.echo(f"Nothing is ingested yet. Try `{FIRST_INGEST}`.", err=True)
 
 
 @app.command()

@@ -11,6 +11,7 @@ from kg.records import Mechanism, Outcome, Paper
 from kg.text.wording import counted
 from kgctl.cli.terminal import console, printable
 from kgctl.cli.text.shell import command_line
+from kgctl.jobs.home import FIRST_INGEST
 from queries.exports.wording import movement
 from queries.records import Answer, Cost, CostVerdict, Family, Hit, Intent, NoAnswer, RelatedPaper, TaskNode
 
@@ -186,7 +187,7 @@ def print_answer(answer: Answer, home: Path) -> None:
     for note in answer.notes:
         print_wrapped(out, Text(plain(note), style="yellow"))
     if answer.reason is NoAnswer.NOTHING_INGESTED:
-        print_wrapped(out, Text(f"Run `kgctl ingest --year 2021` to fill {plain(str(home))}."))
+        print_wrapped(out, Text(f"Run `{FIRST_INGEST}` to fill {plain(str(home))}."))
     elif answer.reason is NoAnswer.UNKNOWN_TASK:
         print_wrapped(out, Text("`kgctl tasks` lists the tasks."))
     for suggestion in answer.suggestions:
@@ -218,7 +219,7 @@ def _task_lines(nodes: Sequence[TaskNode], limit: int, level: int = 0) -> Iterat
 def print_tasks(nodes: Sequence[TaskNode], limit: int) -> None:
     out = console()
     if not nodes:
-        print_wrapped(out, Text("No task has a mechanism yet. Run `kgctl ingest --year 2021`."))
+        print_wrapped(out, Text(f"No task has a mechanism yet. Run `{FIRST_INGEST}`."))
         return
     out.print(Text(" papers  mechanisms  task, with its subtasks", style="dim"), soft_wrap=True)
     for line in _task_lines(nodes, limit):

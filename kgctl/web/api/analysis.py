@@ -59,9 +59,9 @@ def survey(site: CurrentSite, asked: Annotated[SurveyParameters, Query()]) -> Su
 
 @router.get("/export/survey", response_class=Response)
 def export_survey(site: CurrentSite, asked: Annotated[ExportedSurvey, Query()]) -> Response:
-    """A survey with every paper, as a file."""
+    """A survey as a file, with every paper unless it is `brief`."""
     out, format = io.StringIO(), ExportFormat.named(asked.format)
-    write_survey(site.searcher, asked.query(), out, format)
+    write_survey(site.searcher, asked.query(), out, format, asked.brief)
     headers = {"Content-Disposition": f'attachment; filename="kgctl-survey{format.suffix}"'}
     return Response(out.getvalue(), media_type="text/plain", headers=headers)
 

@@ -30,6 +30,7 @@ class SurveyParameters(Topic):
 
 class ExportedSurvey(Topic):
     format: str = Field(description="latex, markdown, csv or bibtex.")
+    brief: bool = Field(False, description="Only the largest families, with a few papers each.")
 
 
 class Sides(Topic):

@@ -64,6 +64,8 @@ def test_the_routes_return_what_the_commands_print(surveyed, graph):
         assert surveyed.get(f"/api/{path}").json() == json.loads(printed)
     latex = kgctl("survey", "latency", "--format", "latex", "--home", graph).stdout
     assert surveyed.get("/api/export/survey?q=latency&format=latex").text == latex
+    brief = kgctl("survey", "latency", "--format", "latex", "--brief", "--home", graph).stdout
+    assert surveyed.get("/api/export/survey?q=latency&format=latex&brief=true").text == brief != latex
 
 
 @pytest.mark.parametrize(
