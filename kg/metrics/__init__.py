@@ -7,7 +7,7 @@ from kg.records import Claim, Outcome
 __all__ = ["NAMING_VERSION", "Aspect", "Metric", "name_metric", "read_effect"]
 
 # Raise this whenever metrics, outcomes or links to entities change: stores then derive theirs again.
-NAMING_VERSION = "10"
+NAMING_VERSION = "11"
 
 
 def read_effect(abstract: str, claim: Claim) -> tuple[str, Outcome]:

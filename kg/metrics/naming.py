@@ -21,6 +21,8 @@ _GLUED_SCORE = re.compile(
     r"(?<=[Ff]1)0?\.[0-9]+"  # "F10.3" is an F1 of 0.3
     r"|(?:(?<=BLEU)|(?<=F1))(?=point|score)|(?<=[a-z]{5})(?=accuracy|latency|F1)|\b[Tt]oken-level\b(?= )"
 )
+# In "toxicity detection performance", toxicity is what is studied and not what moves.
+_STUDIES = {"detection", "classification", "identification"}
 _LONGEST_SPLIT = 5  # words
 _ABBREVIATION = re.compile(r"\(\s*[^\s()]+\s*\)")
 # After another score these only say how it is counted: "ROUGE-1 F1", "F1 accuracy".
@@ -58,9 +60,16 @@ def find_metrics(words: list[str]) -> list[MetricMention]:
     return kept
 
 
+def _is_studied(mention: MetricMention, words: list[str]) -> bool:
+    is_a_subject = mention.metric.aspect is Aspect.PROPERTY or mention.entry.keeps_modifiers
+    return is_a_subject and not _STUDIES.isdisjoint(words[mention.end : mention.end + 1])
+
+
 def _head(words: list[str]) -> MetricMention | None:
     """The metric that a phrase is about: English puts it last, before any preposition."""
     mentions = find_metrics(words)
+    if mentions and mentions[-1].metric.aspect is Aspect.GENERIC:
+        mentions = [each for each in mentions if not _is_studied(each, words)]
     text = " ".join(words)
     if preposition := _PREPOSITION.search(text):
         stop = len(text[: preposition.start()].split())
@@ -96,6 +105,15 @@ def _one_word_names() -> frozenset[str]:
     return frozenset(entry.metric.name.lower() for entry in catalogue() if entry.metric.name.isalpha())
 
 
+def _size_of(following: list[str]) -> Metric:
+    """Bare "size" is the model's, but "size of the lexicon" is lexicon size."""
+    owner = _without_noise(following[1:]) if following[:1] == ["of"] else ""
+    owner = _PREPOSITION.split(owner)[0]
+    if not owner or _is_a_model(owner) or {"size", "model", "system"} & set(owner.split()):
+        return name_metric("model size")
+    return name_metric(f"{owner} size")
+
+
 @lru_cache(maxsize=50_000)
 def name_metric(effect: str) -> Metric:
     """An effect's metric. One that is not in the catalogue is named by its own words, tidied."""
@@ -118,7 +136,7 @@ def name_metric(effect: str) -> Metric:
         return Metric(tidied)  # "error detection" is no kind of error
     modifiers = _NOISE.sub("", " ".join([*map(singular, words[: head.start]), "_"])).removesuffix("_")
     if not modifiers:
-        return name_metric("model size") if head.metric.name == "size" else head.metric
+        return _size_of(following) if head.metric.name == "size" else head.metric
     base = head.metric
     return replace(base, name=modifiers + base.name, broader=(base.name, *base.broader))
 

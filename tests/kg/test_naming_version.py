@@ -13,7 +13,12 @@ from kgctl.jobs.home import open_store
 from tests.support import claim, fill_store, prediction
 
 # Add a line for each new version. Never edit a released one.
-DIGESTS = {"8": "ba2b09e1a8d833df", "9": "3806d36e3773f1d9", "10": "17795e065e8103fd"}
+DIGESTS = {
+    "8": "ba2b09e1a8d833df",
+    "9": "3806d36e3773f1d9",
+    "10": "17795e065e8103fd",
+    "11": "6264381cd16591d9",
+}
 
 PROPOSALS = [
     ("ZED: Quick Tagging via Early Exiting", "We propose ZED.", "ZED"),
