@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from kg.amounts.own_number import is_compared
 from kg.amounts.records import ORDERS, PERCENT, POINTS, TIMES, Amount, AmountKind, AmountScale, AmountShape
 from kg.amounts.vocabulary import BOUNDS, UNITS, any_of, meaning_of
+from kg.metrics import name_metric
 from kg.records import Direction
 
 _CHANGE_NOUN = (
@@ -35,7 +36,8 @@ _HEDGES = (
 _NAME = rf"(?: (?!(?:{_LINK})\b)[^ ,;:()]+)"  # one word of a metric's name
 _MORE_NUMBERS = r"(?:(?:,? and|,| ?/) ?[+-]?[\d.]*\d%?)*"
 
-_UNIT_NEXT = re.compile(rf"{_MORE_NUMBERS}[ -]?({any_of(UNITS)})(?![a-z0-9])", re.IGNORECASE)
+# The "s" of "s-BLEU" and the "HR" of "HR@5" are no units.
+_UNIT_NEXT = re.compile(rf"{_MORE_NUMBERS}[ -]?(?!s-)({any_of(UNITS)})(?![a-z0-9@])", re.IGNORECASE)
 _POINTS_NEXT = re.compile(rf"{_MORE_NUMBERS}{_NAME}{{1,3}}?[ -](?:points?|pts?)\b")
 _COUNTED = re.compile(rf" (?!(?:{_CHANGE_NOUN}|less|scores)$)[a-z]+(?:s|(?: per |/)[a-z]+)")
 _CHANGE_NEXT = re.compile(
@@ -49,6 +51,7 @@ _BY = re.compile(rf"\bby(?: an?{_NAME}{{1,3}} of)?{_HEDGES}")
 _TO = re.compile(rf"(?<!up )(?<!close )\bto{_HEDGES}")
 _AFTER_CHANGE_NOUN = re.compile(
     rf"\b{_CHANGE_NOUN}(?: (?:in|of|on|over|for)(?: (?!(?:with|and|at|{_SCORE_VERB})\b)[^ ,;:]+){{1,7}}?)?"
+    r"(?: scores?)?"
     rf"(?: \([^()]*\))?(?: (?:of|is|are|was|reach[a-z]*))?{_HEDGES}"
 )
 _AFTER_CHANGE_VERB = re.compile(rf"\b{_CHANGE_VERB}(?: of)?{_HEDGES}")
@@ -64,7 +67,7 @@ _RANGING = re.compile(
     r"\b(?:rang(?:e[sd]?|ing)|var(?:y|ies|ied|ying)|gains|improvements|reductions)(?: of)? $"
 )
 
-_LIKE_A_SCORE = 50
+_LIKE_A_GAIN, _LIKE_A_SCORE = 20, 50  # percentages
 
 _SCALE = r"(?:(?P<relative>relative(?:ly)?(?! to\b)|rel\b)|(?P<absolute>absolute(?:ly)?|abs\b))"
 _SCALE_INSIDE = re.compile(_SCALE)
@@ -123,6 +126,13 @@ def _kind_before(before: str, context: Context) -> AmountKind | None:
     return _kind_before(before[: earlier.start()], context) if earlier else None
 
 
+def _may_be_a_gain(amount: Amount, context: Context) -> bool:
+    """Authors also word a gain like a score: "improves the accuracy of 5.8%"."""
+    is_small = amount.unit in (PERCENT, POINTS) and max(amount.numbers) < _LIKE_A_GAIN
+    is_a_rise = context.direction is Direction.POSITIVE and name_metric(context.effect).higher_is_better
+    return bool(is_small and is_a_rise and not (_TO.search(context.before) or _is_share(amount, context)))
+
+
 def read_kind(amount: Amount, context: Context) -> AmountKind | None:
     states_change = context.direction is not Direction.OTHER
     if amount.shape is AmountShape.FROM_TO or amount.unit in (TIMES, ORDERS):
@@ -140,6 +150,8 @@ def read_kind(amount: Amount, context: Context) -> AmountKind | None:
     is_large = amount.unit in (None, PERCENT) and min(amount.numbers) >= _LIKE_A_SCORE
     if kind is AmountKind.CHANGE and is_large and context.before.endswith("("):
         return None  # "a clear improvement (88.4%)" may give the new score
+    if kind is AmountKind.SCORE and _may_be_a_gain(amount, context):
+        return None
     if kind is not AmountKind.CHANGE and states_change and _OVER_NEXT.match(context.after):
         # "Obtains 2 BLEU over the baseline" reads just like "obtains 90 F1 over five datasets".
         return AmountKind.CHANGE if not kind and re.fullmatch(_CHANGE_VERB, context.trigger) else None
