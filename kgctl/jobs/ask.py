@@ -88,7 +88,8 @@ class Searcher:
         with self.searching() as (store, search):
             if search.table.paper_ids:
                 search.speller.warm_up()
-                search.answer(store, Query(question="how to make translation faster"), 1, False)
+                for _ in range(2):  # the second search builds the vector index
+                    search.answer(store, Query(question="how to make translation faster"), 1, False)
                 for slot in Slot:
                     search.completer.complete(store, slot, "", 1)
 

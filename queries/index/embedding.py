@@ -4,6 +4,7 @@ import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -25,13 +26,16 @@ _WORTH_THREADS = 64
 _loading = threading.Lock()
 
 
-def is_downloaded() -> bool:
-    from huggingface_hub import try_to_load_from_cache
+def _cached(name: str) -> Path:
+    """A file's place in the hub's documented cache layout. The hub's own look-up imports an HTTP client."""
+    from huggingface_hub import constants
 
-    found = (
-        try_to_load_from_cache(ONNX_REPOSITORY, n, revision=ONNX_REVISION) for n in (_WEIGHTS, _TOKENIZER)
-    )
-    return all(isinstance(path, str) for path in found)
+    folder = f"models--{ONNX_REPOSITORY.replace('/', '--')}"
+    return Path(constants.HF_HUB_CACHE, folder, "snapshots", ONNX_REVISION, name)
+
+
+def is_downloaded() -> bool:
+    return all(_cached(name).is_file() for name in (_WEIGHTS, _TOKENIZER))
 
 
 def _not_downloaded(repository: str, error: Exception) -> ModelError:
@@ -42,7 +46,8 @@ def _not_downloaded(repository: str, error: Exception) -> ModelError:
 
 
 def _model_file(name: str) -> str:
-    """With a pinned revision, a cached file is found without a request."""
+    if (path := _cached(name)).is_file():
+        return str(path)
     from huggingface_hub import hf_hub_download
 
     try:

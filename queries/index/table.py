@@ -16,7 +16,7 @@ from kg.vectors import unpack_vectors
 from queries.index.columns import Mask, Names, Postings, Rows, kept
 from queries.index.embedding import Vectors
 from queries.index.files import Arrays, from_array, to_array
-from queries.index.vectors import searchable
+from queries.index.vectors import PackedVectors
 
 # The levels of a paper's words, of a claim's words, and of a paper's tasks.
 ONCE, OFTEN, IN_TITLE = 1, 2, 3
@@ -92,8 +92,8 @@ class Table:
         return {name: Metric(name, *traits[code]) for name, code in named}
 
     @cached_property
-    def _vector_index(self) -> Any:
-        return searchable(unpack_vectors([self.vectors.tobytes()]))
+    def _vector_index(self) -> PackedVectors:
+        return PackedVectors(self.vectors)
 
     def nearest_papers(self, vector: Vectors, count: int) -> Rows:
         return np.array(self._vector_index.nearest(vector, min(count, len(self.paper_ids))), np.int64)

@@ -1,15 +1,16 @@
 """Texts with their embeddings, searched exactly: by FAISS where it can be used, else by NumPy."""
 
 import sys
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kg.progress import Progress
-from kg.vectors import WIDTH
+from kg.vectors import WIDTH, unpack_vectors
 from queries.index.embedding import ONNX_REVISION, Vectors, embed
 from queries.index.files import Arrays, read_file, write_file
 
@@ -84,11 +85,32 @@ class _FaissRows:
         return list(self._searched.search(vector[None], count)[1][0])
 
 
-def searchable(vectors: Vectors) -> _FaissRows | _NumpyRows:
-    """An exact inner-product index over some vectors."""
-    rows = _FaissRows() if _faiss() else _NumpyRows()
-    rows.change([], vectors)
-    return rows
+class PackedVectors:
+    """Exact search by cosine over int8 rows.
+
+    The first search scans them in blocks, since a one-off question would spend most of its time unpacking
+    them into an index. The second builds that index.
+    """
+
+    def __init__(self, packed: NDArray[np.int8]) -> None:
+        self._packed, self._was_scanned = packed, False
+
+    @cached_property
+    def _index(self) -> _FaissRows | _NumpyRows:
+        rows = _FaissRows() if _faiss() else _NumpyRows()
+        rows.change([], unpack_vectors([self._packed.tobytes()]))
+        return rows
+
+    def _cosines(self, vector: Vectors) -> Iterator[Vectors]:
+        for start in range(0, len(self._packed), _BATCH):
+            block = self._packed[start : start + _BATCH].astype(np.float32)
+            yield np.einsum("ij,j->i", block, vector) / np.sqrt(np.einsum("ij,ij->i", block, block))
+
+    def nearest(self, vector: Vectors, count: int) -> list[int]:
+        if self._was_scanned:
+            return self._index.nearest(vector, count)
+        self._was_scanned = True
+        return list(np.argpartition(-np.concatenate([*self._cosines(vector)]), count - 1)[:count])
 
 
 class TextVectors:

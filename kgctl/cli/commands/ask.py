@@ -1,5 +1,9 @@
 """`kgctl ask` and `kgctl tasks`."""
 
+import atexit
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Annotated, Any
 
@@ -13,8 +17,20 @@ from queries.records import Query
 app = typer.Typer()
 
 
+@contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """A question makes few cycles, and looking for them, during it and at exit, took a fifth of its time."""
+    atexit.register(gc.freeze)
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
 @app.command()
 @search_flags
+@_without_cycle_collection()
 def ask(
     question: Annotated[
         list[str] | None, typer.Argument(metavar="[QUESTION]", help="A question in plain words.")
