@@ -1,6 +1,7 @@
 """How long questions take: a one-off `kgctl ask`, and the running server over HTTP on loopback.
 
-    python -m benchmarks.latency one-off server --anthology FOLDER --home DIR
+    kgctl ingest --all --no-models --home DIR
+    python -m benchmarks.latency one-off server --home DIR
     python -m benchmarks.latency server [--mechanisms 200000]
 
 A --home that has a store is used as it is. Any other gets one and keeps it: with --anthology, each abstract
@@ -10,6 +11,7 @@ of that folder with invented claims and vectors, and else invented papers.
 import argparse
 import itertools
 import json
+import os
 import statistics
 import subprocess
 import tempfile
@@ -57,13 +59,24 @@ def _report(label: str, milliseconds: list[float]) -> None:
     )
 
 
+def _wall_and_cpu(question: str, home: Path, env: dict[str, str]) -> tuple[float, float]:
+    """The milliseconds that one `kgctl ask` takes."""
+    before = os.times()
+    command = [*KGCTL, "ask", question, "--home", str(home)]
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL, env=env)
+    after = os.times()
+    cpu = after.children_user + after.children_system - before.children_user - before.children_system
+    return 1000 * (after.elapsed - before.elapsed), 1000 * cpu
+
+
 def one_off(home: Path) -> None:
-    times = []
-    for question in _questions()[::4]:
-        start = time.perf_counter()
-        subprocess.run([*KGCTL, "ask", question, "--home", str(home)], check=True, stdout=subprocess.DEVNULL)
-        times.append(1000 * (time.perf_counter() - start))
-    _report("kgctl ask", times)
+    with tempfile.TemporaryDirectory() as bytecode:
+        # An installed copy has bytecode, so an untimed first question writes it, whatever the settings.
+        env = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": bytecode}
+        _wall_and_cpu("how to improve BLEU", home, env)
+        wall, cpu = zip(*(_wall_and_cpu(each, home, env) for each in _questions()[::2]), strict=True)
+    _report("kgctl ask", list(wall))
+    _report("kgctl ask, CPU time", list(cpu))
 
 
 def server(home: Path) -> None:
@@ -91,6 +104,8 @@ def main() -> None:
         home = options.home or Path(folder)
         with open_store(home) as store:
             is_new = not store.exists
+        if is_new:
+            print(f"{home} has no store, so it gets invented claims.")
         if is_new and options.anthology:
             build_anthology_store(home, options.anthology)
         elif is_new:
