@@ -12,10 +12,10 @@ from kg.amounts import read_amount
 from kg.metrics import name_metric
 from kg.records import Extraction, Mechanism, Paper, Span, text_hash
 from kg.text.definitions import find_definition, is_coined
-from kg.text.phrases import is_pronoun_phrase
 from kg.text.terms import terms
 from kg.vectors import WIDTH
 from queries.index.columns import Names, PostingsBuilder, checksum
+from queries.index.merit import merit
 from queries.index.names import name_labels
 from queries.index.table import (
     CLAIM,
@@ -39,16 +39,6 @@ def definition_of(paper: Paper, mechanism: Mechanism) -> str | None:
     if mechanism.definition:
         return mechanism.definition.text
     return find_definition(paper, mechanism.operation.text)
-
-
-def _merit(mechanism: Mechanism, definition: str | None) -> float:
-    """A claim's query-independent quality score. 0 keeps it out of all answers."""
-    operation = mechanism.operation.text
-    if is_pronoun_phrase(operation):
-        return 0.0
-    detail = 0.04 * bool(mechanism.amount) + 0.01 * bool(mechanism.baseline) + 0.01 * bool(mechanism.dataset)
-    unexplained = is_coined(operation) and not definition
-    return 0.69 + 0.25 * mechanism.confidence + detail - 0.04 * unexplained
 
 
 @lru_cache(maxsize=4096)
@@ -125,7 +115,7 @@ class _Builder:
                 mechanism.amount is not None,
                 mechanism.dataset is not None,
                 mechanism.confidence,
-                _merit(mechanism, definition),
+                merit(paper, mechanism, definition),
                 checksum(mechanism.id),
             )
         )

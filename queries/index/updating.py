@@ -20,7 +20,7 @@ from queries.index.vectors import TextVectors
 
 FOLDER = "index"
 # Raise this whenever `build_table` would give another result. A test ties it to a digest of sample output.
-TABLE_VERSION = 6
+TABLE_VERSION = 7
 _VERSION = f"{TABLE_VERSION} {NAMING_VERSION}"
 _TABLE = "table.npz"
 _FILES_OF_OLDER_VERSIONS = ("operations.npz", "titles.npz")

@@ -64,6 +64,9 @@ _KIN = {
 }
 # These also match their narrower metrics. "Speed" does not, or latency would match training time.
 _WHOLE_KIN = {"inference speed", "training speed", "training cost", "data efficiency", "model size"}
+_GENERIC_KINDS = {"translation quality", "summary quality"}
+# Most abstracts that use these words are not about them as costs.
+_EVERYDAY_COSTS = {"tokens", "time", "size"}
 _OF_A_COST = ("efficient", "usage", "footprint", "consumption", "cost", "overhead", "requirement", "saving")
 
 
@@ -93,9 +96,11 @@ class EffectNames:
         by_code = np.array([weights.get(each.aspect, 0) for each in self._metrics.values()], np.float32)
         return by_code.take(self._table.metrics.codes)
 
-    @cached_property
-    def _stand_in(self) -> dict[Aspect, Weights]:
-        return {aspect: self._by_aspect({aspect: _STAND_IN}) for aspect in (Aspect.GENERIC, Aspect.SCORE)}
+    def _generic_for(self, metric: Metric) -> dict[str, float]:
+        """The bare words that may mean a metric. "Translation quality" may be BLEU, but not perplexity."""
+        if metric.aspect is Aspect.PROPERTY:
+            return {name: _STAND_IN for name, each in self._metrics.items() if each.aspect is Aspect.GENERIC}
+        return dict.fromkeys(("performance", "quality", *(_GENERIC_KINDS & {*metric.broader})), _STAND_IN)
 
     def has(self, metric: Metric) -> bool:
         return metric.name in self._metrics
@@ -173,6 +178,12 @@ class EffectNames:
             by_name = wider | by_name
         return tuple(sorted(by_name, key=lambda name: (-by_name[name], name))), weights
 
+    def _as_a_cost(self, metric: Metric) -> Mask:
+        """The papers that say "memory usage", "token cost" or the like."""
+        phrases = (stems(f"{metric.name} {word}") for word in _OF_A_COST)
+        papers: Mask = phrase_levels(self._table.words, len(self._table.paper_ids), phrases) > 0
+        return papers
+
     def _using_a_namesake(self, metric: Metric) -> Mask:
         """The papers in which a cost's word is part of a method's name: "memory network"."""
         table, size = self._table, len(self._table.mechanism_ids)
@@ -180,9 +191,7 @@ class EffectNames:
         if namesakes := _namesakes(metric.name):
             claims = table.links.having((f"method {name}" for name in namesakes), size)
             claims |= phrase_levels(table.operation_words, size, [stems(metric.name)]) > 0
-        as_a_cost = (stems(f"{metric.name} {word}") for word in _OF_A_COST)
-        names_no_cost: Mask = phrase_levels(table.words, len(table.paper_ids), as_a_cost) == 0
-        return table.papers_with(claims) & names_no_cost
+        return table.papers_with(claims) & ~self._as_a_cost(metric)
 
     def _of_papers_about(self, metric: Metric) -> Weights:
         """Bare "performance" counts for a metric that its abstract is plainly about.
@@ -194,14 +203,16 @@ class EffectNames:
         if metric.aspect is Aspect.PROPERTY and not metric.higher_is_better:
             # "Mitigating bias", and not "Detecting bias".
             levels *= phrase_levels(table.words, size, map(stems, _LESSENING)) == IN_TITLE
-        if metric.aspect is Aspect.EFFICIENCY:
+        if metric.name in _EVERYDAY_COSTS:
+            levels *= self._as_a_cost(metric)
+        elif metric.aspect is Aspect.EFFICIENCY:
             levels *= ~self._using_a_namesake(metric)
         about = levels.take(table.papers)
-        weights = self._stand_in[Aspect.GENERIC] * (
+        weights = table.metrics.weights(self._generic_for(metric)) * (
             about >= (ONCE if metric.aspect is Aspect.SCORE else OFTEN)
         )
         if metric.aspect is Aspect.PROPERTY:
-            weights += self._stand_in[Aspect.SCORE] * (about == IN_TITLE)
+            weights += self._by_aspect({Aspect.SCORE: _STAND_IN}) * (about == IN_TITLE)
         # A score with no stated change is no evidence about the metric.
         weights *= table.claims["outcome"] != OUTCOMES[Outcome.UNKNOWN]
         return weights

@@ -1,7 +1,8 @@
 """Ordering the claims and papers that answer a query.
 
 A score blends the paper's relevance by words and meaning with the claim's fit: the product of its weights for
-the slots, its merit and its costs. Some claims form a tier above the rest, such as gains above plain scores.
+the slots, its merit, its costs and its paper's prior. Repeats of a paper or method are then moved down. Some
+claims form a tier above the rest, such as gains above plain scores.
 """
 
 from dataclasses import dataclass
@@ -14,9 +15,11 @@ from queries.index.columns import Mask, Rows, Weights
 from queries.index.table import OUTCOMES, Table
 from queries.matching.candidates import QueryCandidates
 from queries.matching.constraints import KeptMetric
-from queries.matching.slots import SlotFit
+from queries.matching.slots import SlotFit, mentioning
 from queries.matching.text import specificity
 from queries.question import Reading
+from queries.ranking.priors import priors
+from queries.ranking.variety import are_later_versions, earlier_uses
 from queries.records import OutcomeCounts
 
 Scores = NDArray[np.float64]
@@ -26,6 +29,10 @@ _SLOTS_SAY_ALL, _SLOTS_SAY_LITTLE = 0.7, 0.05
 _SPECIFIC = 0.8  # see `specificity`
 _WITHOUT_A_CLAIM = 0.2  # the fit of a related paper on the task
 _COST_NOT_STATED = 0.85
+_FOR_ANOTHER_EFFECT = 0.2  # how far the effect's weight scales the whole score, however specific the words
+_SILENT_ON_THE_EFFECT = 0.9  # for a related paper
+_VARIED = 200  # papers; a fixed number, so that a longer limit only adds to the end
+_METHOD_AGAIN, _MOST_USES, _ANOTHER_VERSION = 0.03, 3, 0.5
 _PLACES, _RELATED_BESIDE_HITS = 10, 5
 
 
@@ -87,6 +94,26 @@ def _tiers(table: Table, fit: SlotFit, kept: tuple[KeptMetric, ...], rows: Rows)
     return tiers
 
 
+def _in_order(table: Table, rows: Rows, plain: Scores, tiers: list[Mask]) -> tuple[Scores, Rows, Rows]:
+    """The claims' scores with their tiers, the claims' order, and in it each paper's first."""
+    scores, papers = plain, table.papers[rows]
+    for leading in tiers:
+        scores = 0.51 * leading + 0.49 * scores
+    order = _best_first(table, papers, scores, table.claims["tie_break"][rows])
+    return scores, order, order[np.sort(np.unique(papers[order], return_index=True)[1])]
+
+
+def _variety(table: Table, reading: Reading, share: float, claims: Rows, related: Rows) -> Scores:
+    """A weight for every paper, given the best claims and related papers in order."""
+    weights, query = np.ones(len(table.paper_ids)), reading.query
+    if not (query.operation or query.filters.method or reading.sides):
+        uses = np.minimum(earlier_uses(table, claims), _MOST_USES)
+        weights[table.papers[claims]] = 1 - share * _METHOD_AGAIN * uses
+    papers = np.concatenate([table.papers[claims], related])
+    weights[papers[are_later_versions(table, papers)]] = _ANOTHER_VERSION
+    return weights
+
+
 def rank(
     table: Table, reading: Reading, fit: SlotFit, kept: tuple[KeptMetric, ...], found: QueryCandidates
 ) -> Matches:
@@ -94,19 +121,25 @@ def rank(
     share = float(np.interp(unslotted, (0, _SPECIFIC), (_SLOTS_SAY_ALL, _SLOTS_SAY_LITTLE)))
     by_text = (1 - share) * found.relevance.astype(np.float64)
 
-    rows = np.flatnonzero(found.claims)
-    papers = table.papers[rows]
-    plain = by_text[papers] + share * _claim_fit(table, fit, kept, rows)
-    scores = plain
-    for leading in _tiers(table, fit, kept, rows):
-        scores = 0.51 * leading + 0.49 * scores
-    order = _best_first(table, papers, scores, table.claims["tie_break"][rows])
-    best = order[np.sort(np.unique(papers[order], return_index=True)[1])]
-
-    related = np.flatnonzero(found.related)
+    rows, related = np.flatnonzero(found.claims), np.flatnonzero(found.related)
+    papers, tiers = table.papers[rows], _tiers(table, fit, kept, rows)
+    prior = priors(table, reading, np.flatnonzero(table.papers_with(found.claims)))
+    plain = by_text[papers] + share * prior[papers] * _claim_fit(table, fit, kept, rows)
     paper_scores = np.zeros(len(table.paper_ids))
-    paper_scores[papers[best]] = plain[best]
     paper_scores[related] = by_text[related] + share * _WITHOUT_A_CLAIM * fit.task[related]
+    if reading.metric:
+        plain *= 1 - _FOR_ANOTHER_EFFECT * (1 - fit.effect[rows])
+        paper_scores[~mentioning(table, reading.query.effect)] *= _SILENT_ON_THE_EFFECT
+
+    def related_in_order() -> Rows:
+        return related[_best_first(table, related, paper_scores[related], table.text_hashes[related])]
+
+    _, _, best = _in_order(table, rows, plain, tiers)
+    variety = _variety(table, reading, share, rows[best[:_VARIED]], related_in_order()[:_VARIED])
+    plain *= variety[papers]
+    paper_scores *= variety
+    scores, order, best = _in_order(table, rows, plain, tiers)
+    paper_scores[papers[best]] = plain[best]
     return Matches(
         table=table,
         reading=reading,
@@ -115,7 +148,7 @@ def rank(
         claims=rows[order],
         best=rows[best],
         scores=np.rint(scores[best] * 10_000) / 10_000,
-        related=related[_best_first(table, related, paper_scores[related], table.text_hashes[related])],
+        related=related_in_order(),
         paper_scores=paper_scores,
         ignored=found.ignored,
     )

@@ -48,5 +48,7 @@ def read_aim(
         return frame.intent, frame.outcome, None
     if cue is None and (general := _general_cue(sentence)):
         cue = Cue.GOOD if asked else general  # a word far from the metric may be about something else
+    # "My model hallucinates" is a complaint.
+    has_a_problem |= bool(metric and metric.higher_is_better is False and sentence.find(_COMPLAINT))
     outcome, movement = _aim(sentence, cue or (Cue.GOOD if has_a_problem else None), metric)
     return frame.intent, frame.outcome or outcome, movement

@@ -187,7 +187,7 @@ def test_the_version_is_raised_when_the_table_changes():
     papers = [Extraction(given.paper, given.tasks, (mechanism,)), Extraction(PAPERS[-1].paper)]
     table = build_table(papers, dict.fromkeys(["a", "survey"], bytes(range(128)) * 3), {"a"})
     digest = text_hash(*(f"{name} {column.tolist()}" for name, column in table.to_file().items()))
-    assert (updating.TABLE_VERSION, digest) == (6, "bd659bd232b74ae1")
+    assert (updating.TABLE_VERSION, digest) == (7, "bd659bd232b74ae1")
 
 
 def test_an_index_of_another_version_is_rebuilt_without_embedding(copy, original, embedded, monkeypatch):

@@ -87,6 +87,7 @@ EFFECTS_AND_TASKS = {
 }
 DESCRIPTIONS = {
     "My summarizer keeps making things up. Ideas?": {"effect": "hallucination", "task": SUM},
+    "my summaries are factually inconsistent": {"effect": "hallucination", "task": SUM},
     "it won't fit on our GPU": {"effect": "memory"},
     "Hi! We do MT. Training takes weeks, and I'm stuck.": {"effect": "training time", "task": MT},
     "the model forgot everything it had learned": {"effect": "forgetting"},

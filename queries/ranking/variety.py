@@ -1,0 +1,33 @@
+"""Keeping one paper's versions, or one method's papers, from filling a page."""
+
+from collections import Counter
+
+import numpy as np
+
+from kg.text.spelling import plain_words
+from queries.index.columns import Mask, Rows
+from queries.index.table import Table
+
+# Cosines between abstracts. Different entries to one shared task reach 0.95.
+_SAME_PAPER, _SAME_PAPER_IF_SAME_TITLE = 0.95, 0.75
+
+
+def are_later_versions(table: Table, papers: Rows) -> Mask:
+    """Which papers repeat one before them in the list, as a conference paper does its workshop version."""
+    vectors = table.vectors_of(papers)
+    titles = np.array([" ".join(plain_words(table.titles[row])) for row in papers.tolist()], str)
+    has_same_title = (titles[:, None] == titles) & (titles != "")
+    least = np.where(has_same_title, _SAME_PAPER_IF_SAME_TITLE, _SAME_PAPER)
+    repeats: Mask = np.any(np.tril(vectors @ vectors.T >= least, -1), axis=1)
+    return repeats
+
+
+def earlier_uses(table: Table, claims: Rows) -> Rows:
+    """For each claim, how many before it in the list have the same first linked method."""
+    seen: Counter[str] = Counter()
+    uses = []
+    for methods in table.methods.at(claims):
+        method = methods.partition("\n")[0]
+        uses.append(seen[method])
+        seen[method] += bool(method)
+    return np.array(uses, np.int64)
