@@ -51,6 +51,11 @@ def _drop_relation(sentence: Sentence, relation: Found, pattern: str) -> None:
     sentence.drop(at for at in relation.span() if at not in metric)
 
 
+def _names_a_metric(sentence: Sentence, span: range) -> bool:
+    ends_in_one = any(sentence.is_a_metric(range(start, span.stop)) for start in span)
+    return ends_in_one and not method_named(sentence.typed(span))
+
+
 def _pair(sentence: Sentence, lead: str, between: str, tasks: TaskNames) -> Frame | None:
     lead_ends = (
         {sentence.phrase_from(each.span().stop).start for each in sentence.find_all(lead)} if lead else set()
@@ -64,6 +69,8 @@ def _pair(sentence: Sentence, lead: str, between: str, tasks: TaskNames) -> Fram
         if sentence.is_a_metric(first) and sentence.is_a_metric(second):
             continue  # "speed vs accuracy" is a trade-off
         _drop_relation(sentence, found, between)
+        if found[0].startswith("compared") and _names_a_metric(sentence, first):
+            return None  # "fewer parameters compared to LoRA" has an aim and a yardstick, not two sides
         one, other = sentence.take(first), sentence.take(second)
         # In "sparse vs dense retrieval" both sides share the last word.
         shared = f"{one} {sentence.words[second[-1]].typed}"

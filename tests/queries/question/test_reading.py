@@ -88,6 +88,7 @@ EFFECTS_AND_TASKS = {
 DESCRIPTIONS = {
     "My summarizer keeps making things up. Ideas?": {"effect": "hallucination", "task": SUM},
     "my summaries are factually inconsistent": {"effect": "hallucination", "task": SUM},
+    "my bot gives dull, repetitive replies": {"effect": "diversity"},
     "it won't fit on our GPU": {"effect": "memory"},
     "Hi! We do MT. Training takes weeks, and I'm stuck.": {"effect": "training time", "task": MT},
     "the model forgot everything it had learned": {"effect": "forgetting"},
@@ -138,6 +139,9 @@ INTENTS = {
         "baseline": "BERT",
         "dataset": "SQuAD",
     },
+    "reduce the number of trainable parameters compared to LoRA": {"effect": "parameters"},
+    "lower latency compared with beam search": {"effect": "latency"},
+    "pruning compared to quantization": compare("pruning", "quantization"),
     "speed vs accuracy": {"effect": "speed", "further": "accuracy"},
     "what changed in MT between 2018 and 2022": {"intent": "survey", "task": MT, "year": "2018-2022"},
     "how has summarization evolved": {"intent": "survey", "task": SUM},
