@@ -4,7 +4,6 @@ from collections import Counter
 
 import numpy as np
 
-from kg.text.spelling import plain_words
 from queries.index.columns import Mask, Rows
 from queries.index.table import Table
 
@@ -15,10 +14,13 @@ _SAME_PAPER, _SAME_PAPER_IF_SAME_TITLE = 0.95, 0.75
 def are_later_versions(table: Table, papers: Rows) -> Mask:
     """Which papers repeat one before them in the list, as a conference paper does its workshop version."""
     vectors = table.vectors_of(papers)
-    titles = np.array([" ".join(plain_words(table.titles[row])) for row in papers.tolist()], str)
-    has_same_title = (titles[:, None] == titles) & (titles != "")
-    least = np.where(has_same_title, _SAME_PAPER_IF_SAME_TITLE, _SAME_PAPER)
-    repeats: Mask = np.any(np.tril(vectors @ vectors.T >= least, -1), axis=1)
+    cosines = np.tril(vectors @ vectors.T, -1)
+    repeats: Mask = np.any(cosines >= _SAME_PAPER, axis=1)
+    first_with: dict[str, int] = {}
+    for place, row in enumerate(papers.tolist()):
+        title = "".join(filter(str.isalnum, table.titles[row].casefold()))
+        first = first_with.setdefault(title, place)
+        repeats[place] |= bool(title) and cosines[place, first] >= _SAME_PAPER_IF_SAME_TITLE
     return repeats
 
 
