@@ -4,18 +4,24 @@ from collections import Counter
 
 import numpy as np
 
+from kg.text.terms import stems
 from queries.index.columns import Mask, Rows
 from queries.index.table import Table
 
 # Cosines between abstracts. Different entries to one shared task reach 0.95.
 _SAME_PAPER, _SAME_PAPER_IF_SAME_TITLE = 0.95, 0.75
+_SHARED_WORDS = 2  # even a retitled version keeps some of its title
 
 
 def are_later_versions(table: Table, papers: Rows) -> Mask:
     """Which papers repeat one before them in the list, as a conference paper does its workshop version."""
     vectors = table.vectors_of(papers)
     cosines = np.tril(vectors @ vectors.T, -1)
-    repeats: Mask = np.any(cosines >= _SAME_PAPER, axis=1)
+    repeats = np.zeros(len(papers), bool)
+    for place in np.flatnonzero(np.any(cosines >= _SAME_PAPER, axis=1)):
+        words = set(stems(table.titles[papers[place]]))
+        alike = (table.titles[row] for row in papers[cosines[place] >= _SAME_PAPER])
+        repeats[place] = any(len(words.intersection(stems(each))) >= _SHARED_WORDS for each in alike)
     first_with: dict[str, int] = {}
     for place, row in enumerate(papers.tolist()):
         title = "".join(filter(str.isalnum, table.titles[row].casefold()))

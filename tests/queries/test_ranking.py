@@ -43,10 +43,11 @@ def test_a_vague_operation_a_shared_task_entry_and_one_language_come_later(home,
     assert found(graph, direction=Direction.POSITIVE) == ["general", "other"]
 
 
-def test_a_papers_second_version_comes_after_other_papers(home):
+@pytest.mark.parametrize("earlier_title", ["Gated heads", "Towards Gated Heads"])
+def test_a_papers_second_version_comes_after_other_papers(home, earlier_title):
     versions = (
-        gain(name, "gating every attention head", lead, title="Gated Heads", confidence=confidence)
-        for name, lead, confidence in (("conference", "", 0.99), ("workshop", "Early work. ", 0.9))
+        gain(name, "gating every attention head", title=title, confidence=confidence)
+        for name, title, confidence in (("conference", "Gated Heads", 0.99), ("workshop", earlier_title, 0.9))
     )
     other = gain("other", "sharing all decoder layers", confidence=0.5)
     assert found(Searcher(fill_store(home, *versions, other)), BLEU) == ["conference", "other", "workshop"]
