@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -17,10 +18,15 @@ from queries.records import Query
 app = typer.Typer()
 
 
+def _skip_the_last_collection() -> None:
+    if "torch" not in sys.modules:  # its extensions report whatever is left as leaked
+        gc.freeze()
+
+
 @contextmanager
 def _without_cycle_collection() -> Iterator[None]:
     """A question makes few cycles, and looking for them, during it and at exit, took a fifth of its time."""
-    atexit.register(gc.freeze)
+    atexit.register(_skip_the_last_collection)
     gc.disable()
     try:
         yield
