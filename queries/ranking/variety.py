@@ -18,7 +18,7 @@ def are_later_versions(table: Table, papers: Rows) -> Mask:
     vectors = table.vectors_of(papers)
     cosines = np.tril(vectors @ vectors.T, -1)
     repeats = np.zeros(len(papers), bool)
-    for place in np.flatnonzero(np.any(cosines >= _SAME_PAPER, axis=1)):
+    for place in np.flatnonzero(np.any(cosines >= _SAME_PAPER, axis=1)).tolist():
         words = set(stems(table.titles[papers[place]]))
         alike = (table.titles[row] for row in papers[cosines[place] >= _SAME_PAPER])
         repeats[place] = any(len(words.intersection(stems(each))) >= _SHARED_WORDS for each in alike)
