@@ -143,7 +143,7 @@ class Intake:
 
 
 def papers_with_vectors(store: Store, models: str) -> Iterator[tuple[Paper, bytes]]:
-    """The papers that these models read in this home. Imported extractions have no vector."""
+    """The papers that these models read, here or in a home whose export was imported."""
     query = (
         "SELECT papers.*, vector FROM papers JOIN extractions ON paper_id = id"
         " WHERE models = ? AND vector IS NOT NULL"

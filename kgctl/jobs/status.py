@@ -115,7 +115,7 @@ def _store(home: Home, models: Path | None) -> Check:
         )
     if others := _read_by_others(by_models, models):
         fixes.append(
-            f"Other models than these read {counted(others, 'paper')}: a repeated ingest reads anew."
+            f"Other models than these read {counted(others, 'paper')}: ingest again to replace their claims."
         )
     return Check("store", True, detail, " ".join(fixes) or None)
 

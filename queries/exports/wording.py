@@ -14,11 +14,12 @@ def movement(mechanism: Mechanism) -> str:
     """The verb that goes between a claim's operation and its metric."""
     higher_is_better = name_metric(mechanism.metric).higher_is_better
     if mechanism.outcome is Outcome.BETTER:
-        return "reduces" if higher_is_better is False else "improves"
+        fell = higher_is_better is None and mechanism.direction is Direction.NEGATIVE
+        return "reduces" if fell or higher_is_better is False else "improves"
     if mechanism.outcome is Outcome.WORSE:
         return "increases" if higher_is_better is False else "worsens"
     if mechanism.outcome is Outcome.PRESERVED:
-        return "preserves"
+        return "does not increase" if higher_is_better is False else "preserves"
     verbs = {Direction.POSITIVE: "increases", Direction.NEGATIVE: "reduces", Direction.OTHER: "reports"}
     return verbs[mechanism.direction]
 

@@ -1,5 +1,10 @@
 """`kgctl ask` and `kgctl tasks`."""
 
+import atexit
+import gc
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Annotated, Any
 
@@ -13,8 +18,25 @@ from queries.records import Query
 app = typer.Typer()
 
 
+def _skip_the_last_collection() -> None:
+    if "torch" not in sys.modules:  # its extensions report whatever is left as leaked
+        gc.freeze()
+
+
+@contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """A question makes few cycles, and looking for them, during it and at exit, took a fifth of its time."""
+    atexit.register(_skip_the_last_collection)
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
 @app.command()
 @search_flags
+@_without_cycle_collection()
 def ask(
     question: Annotated[
         list[str] | None, typer.Argument(metavar="[QUESTION]", help="A question in plain words.")
