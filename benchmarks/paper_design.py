@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import torch
-from torch.utils.mkldnn import MkldnnLinear
 from transformers import BartConfig, BartForConditionalGeneration, BertConfig, BertForSequenceClassification
 
 from extractors.runtime.backbones import load_tokenizer
+from extractors.runtime.packing import PackedLinear
 from kg.records import Direction, Prediction
 
 _BATCH = 8
@@ -42,7 +42,7 @@ def _in_batches(items: Sequence[Any]) -> Iterator[Sequence[Any]]:
 def _use_onednn(model: torch.nn.Module) -> None:
     for name, layer in list(model.named_modules()):
         if type(layer) is torch.nn.Linear:
-            model.set_submodule(name, MkldnnLinear(layer, torch.float32))
+            model.set_submodule(name, PackedLinear(layer))
 
 
 class PaperDesign:

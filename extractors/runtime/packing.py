@@ -7,16 +7,17 @@ _TYPICAL_ROWS = 512
 
 
 class PackedLinear(nn.Module):
-    """For inference in bfloat16 on a CPU."""
+    """For inference on a CPU."""
 
     def __init__(self, layer: nn.Linear) -> None:
         super().__init__()
+        self._dtype = layer.weight.dtype
         self._weight = torch.ops.mkldnn._reorder_linear_weight(layer.weight.detach(), _TYPICAL_ROWS)
         self._bias = None if layer.bias is None else layer.bias.detach()
 
     def forward(self, states: torch.Tensor) -> torch.Tensor:
         multiply = torch.ops.mkldnn._linear_pointwise
-        output: torch.Tensor = multiply(states.bfloat16(), self._weight, self._bias, "none", [], "")
+        output: torch.Tensor = multiply(states.to(self._dtype), self._weight, self._bias, "none", [], "")
         return output
 
 
