@@ -109,6 +109,15 @@ def _is_share(amount: Amount, context: Context) -> bool:
     return amount.unit == PERCENT and bool((names_effect and is_part) or _WHOLE_NEXT.match(context.after))
 
 
+def _is_remainder(amount: Amount, context: Context) -> bool:
+    """A factor below 1 is what is left, as in "with 0.3x the memory", unless the words make it a change."""
+    is_below_one = (
+        amount.unit == TIMES and amount.shape is not AmountShape.FROM_TO and max(amount.numbers) < 1
+    )
+    is_a_change = _BY.search(context.before) or _CHANGE_NEXT.match(context.after) or "factor" in context.words
+    return is_below_one and not is_a_change
+
+
 def _kind_before(before: str, context: Context) -> AmountKind | None:
     if _BY.search(before):
         return AmountKind.CHANGE
@@ -135,6 +144,8 @@ def _may_be_a_gain(amount: Amount, context: Context) -> bool:
 
 def read_kind(amount: Amount, context: Context) -> AmountKind | None:
     states_change = context.direction is not Direction.OTHER
+    if _is_remainder(amount, context):
+        return AmountKind.SCORE
     if amount.shape is AmountShape.FROM_TO or amount.unit in (TIMES, ORDERS):
         return AmountKind.CHANGE
     if re.search(r"\+ ?\.?\d|\bhalv|^by |\ban absolute", context.words) or (

@@ -21,7 +21,7 @@ def _quantity(amount: Amount) -> str:
     if unit and amount.value == 1:
         unit = _SINGULARS.get(unit, unit)
     scale = amount.scale if amount.unit == PERCENT else None  # any other unit implies the scale
-    is_a_share = scale is AmountScale.RELATIVE and amount.kind is AmountKind.SCORE
+    is_a_share = amount.scale is AmountScale.RELATIVE and amount.kind is AmountKind.SCORE
     is_a_share &= amount.shape is not AmountShape.FROM_TO
     return " ".join(filter(None, (bound, numbers, unit, "of the baseline" if is_a_share else scale)))
 

@@ -27,7 +27,7 @@ def test_text_echoes_the_slots_and_shows_the_claim(graph):
         f"effect: BLEU · direction: better · task: {MT}",
         "authors' claims",
         ". Zephyr: decoder that skips easy tokens",
-        "improves BLEU by 1.5 points against a Transformer on WMT14 English-German [positive]",
+        "improves BLEU by 1.5 points against a Transformer on WMT14 English-German [better]",
         "Zephyr improves BLEU by 1.5 points",
         "Also: increases memory",
         "Paper coined (ACL 2021) https://papers.example/coined",

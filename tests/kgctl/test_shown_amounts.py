@@ -49,7 +49,7 @@ def ask(home, *options):
 def test_the_terminal_and_tables_tell_a_gain_from_a_score(graph):
     text, table = ask(graph), api.export_text("markdown", home=graph)
     for words in ("by up to 2.1 points", "reaching 30.7"):
-        assert f"improves BLEU {words} on WMT14 [positive]" in text
+        assert f"improves BLEU {words} on WMT14 [better]" in text
         assert f"| {words}; on WMT14 |" in table
     assert "improves BLEU (a wide margin) on" in text
     assert "| a wide margin; on WMT14 |" in table

@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.text import Text
 
 from kg.amounts import amount_phrase
-from kg.records import Mechanism, Outcome, Paper
+from kg.records import Direction, Mechanism, Outcome, Paper
 from kg.text.wording import counted
 from kgctl.cli.terminal import console, printable
 from kgctl.cli.text.shell import command_line
@@ -84,7 +84,9 @@ def _result(abstract: str, mechanism: Mechanism) -> Text:
 
 def _claim(hit: Hit) -> Text:
     mechanism = hit.mechanism
-    label = "no stated change" if movement(mechanism) == "reports" else mechanism.direction
+    # Not the direction, as "negative" would read like a verdict on a fall in errors.
+    has_moved = mechanism.outcome is Outcome.UNKNOWN and mechanism.direction is not Direction.OTHER
+    label = "outcome unknown" if has_moved else _AIMS[mechanism.outcome]
     parts = [_result(hit.paper.abstract, mechanism)]
     if mechanism.baseline:
         parts.append(Text(f"against {plain(mechanism.baseline.text)}"))

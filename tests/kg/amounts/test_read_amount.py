@@ -158,3 +158,17 @@ def test_any_span_of_any_text_is_read_without_raising():
 def test_it_imports_nothing_heavy():
     code = "import sys, kg.amounts; print(sorted({'numpy', 'torch', 'pydantic', 'neo4j'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "phrase"),
+    [
+        ("reduces memory to [0.61x]", "reaching 0.61x of the baseline"),
+        ("trains with [0.02x] the memory", "reaching 0.02x of the baseline"),
+        ("reduces memory by [0.4x]", "by 0.4x"),
+        ("needs [0.4x] less memory", "by 0.4x"),
+        ("leads to a [4x] reduction in memory", "by 4x"),
+    ],
+)
+def test_a_factor_below_one_is_what_remains_unless_it_is_worded_as_a_change(sentence, phrase):
+    assert amount_phrase(*marked(sentence, "negative", "memory")) == phrase
