@@ -44,7 +44,7 @@ _SAME = [
     "OOD, out-of-distribution, out-of-domain",
     "SMT, statistical machine translation",
     "VLM, LVLM, vision-language model",
-    "SLM, small language model",
+    "SLM, small language model, smaller language model, small model, smaller model, small LLM, smaller LLM",
     "OOV, out-of-vocabulary",
     "low-resource, under-resourced, less-resourced, resource-poor, little data, limited data, scarce data",
     "medical, clinical, biomedical",

@@ -17,11 +17,23 @@ from queries.question.steps.circumstances import drop_circumstances, take_data_s
 from queries.question.steps.comparisons import take_comparison
 from queries.question.steps.costs import ignore_waived, take_conceded, take_kept
 from queries.question.steps.descriptions import take_descriptions
-from queries.question.steps.effects import by_importance, fault_to_avoid, take_effects, take_unlisted_effect
+from queries.question.steps.effects import (
+    by_importance,
+    fault_to_avoid,
+    keep_comparatives,
+    take_effects,
+    take_unlisted_effect,
+)
 from queries.question.steps.exclusions import take_exclusions
 from queries.question.steps.frames import drop_small_talk, take_frame
 from queries.question.steps.scope import take_dataset, take_venue, take_years
-from queries.question.steps.tasks import take_described_task, take_loose_task, take_means, take_task
+from queries.question.steps.tasks import (
+    narrowing_name,
+    take_described_task,
+    take_loose_task,
+    take_means,
+    take_task,
+)
 from queries.question.steps.thresholds import take_threshold
 from queries.question.words import split_tokens
 from queries.records import Constraints, Filters, Intent, Query
@@ -58,6 +70,7 @@ def read_query(query: Query, speller: Speller, effects: EffectNames, tasks: Task
     asked_operation = frame.operation or take_means(sentence)
     if mention := take_task(sentence, tasks):
         remarks.take_modifier(sentence, mention)
+        remarks.qualifiers += narrowing_name(sentence, mention)
     asked = by_importance(take_effects(sentence), descriptions)
     if not (asked or metric):
         asked = fault_to_avoid(sentence, kept) or take_unlisted_effect(sentence, effects)
@@ -73,6 +86,7 @@ def read_query(query: Query, speller: Speller, effects: EffectNames, tasks: Task
     intent, outcome, movement = read_aim(
         sentence, frame, asked, metric, has_a_problem=bool(descriptions or kept)
     )
+    keep_comparatives(sentence, asked)
     phrases = [sentence.typed(span) for span in sentence.phrases()]
     is_subject = not task and not descriptions and len(phrases) <= _FEW_PHRASES
     (remarks.topics if is_subject else remarks.qualifiers).extend(phrases)

@@ -99,6 +99,10 @@ class Sentence:
         self.ignored.append(self.typed(span))
         self.drop(span)
 
+    def bind(self, at: int) -> None:
+        """Make a word part of the phrase beside it, even if it is filler or a cue."""
+        self._bound.add(at)
+
     def is_bound(self, at: int) -> bool:
         """Whether a word is part of a longer name, such as "out-of-domain" or "mixture of experts"."""
         return at in self._bound
@@ -150,8 +154,11 @@ class Sentence:
         )
 
     def is_a_means(self, at: int) -> bool:
-        """True in "improve NER with distillation", but not in "what helps with NER"."""
+        """True in "improve NER with distillation", but not in "what helps (BERT) with NER"."""
         place = self.preposition_before(at)
+        verb = self.plain[self.phrase_before(place).start - 1]
+        if self.plain[place] == "with" and verb.startswith("help") and not self.methods_in(range(at, at + 1)):
+            return False
         return self.free[place] in _MEANS and not _NO_MEANS.match(self.plain[place - 1])
 
     def search_text(self) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 
 from kg.metrics import Aspect, Metric, name_metric
 from kg.metrics.cues import Cue, cue_of
@@ -9,6 +10,7 @@ from kg.metrics.naming import find_metrics
 from queries.matching.effects import EffectNames
 from queries.question.sentence import DETERMINERS, TAKEN, Sentence
 from queries.question.steps.descriptions import Description, Meaning
+from queries.question.words import COMMA, FULL_STOP
 
 # Everyday words, which name a metric only where something is said to move it.
 _EVERYDAY = re.compile(
@@ -23,7 +25,10 @@ _STUDIES = re.compile(r"detect|measur|evaluat|identif|classif|estimat|predict|qu
 _SELF_MOVING = re.compile(r"compress|shrink|speed(?:s|ing)? ?up|accelerat|safer|fairer|lighter")
 _DEGREE = {"too", "so", "very", "painfully", "really", "extremely", "not", "double"}
 _BETWEEN = DETERMINERS | {"of", "up", "down", "model", "overall", "number", "amount", "on", "both", "as"}
-_DESCRIBING = {"stronger", "larger", "bigger", "longer", "shorter", "best"}  # "stronger teachers"
+_COMPARATIVES = {"stronger", "larger", "bigger", "smaller", "longer", "shorter"}  # "stronger teachers"
+_DESCRIBING = _COMPARATIVES - {"smaller"} | {"best"}
+_MODELS = re.compile(r"(?:model|network|transformer|encoder|decoder|[lsp]?lm)s?")
+_HOLDS_BACK = re.compile(r"stop(?:s|ping)?|(?:keep|prevent)(?:s|ing)?|discourag(?:es?|ing)")
 _COMBATS = r"(?:defend|protect|guard|stop|prevent|block|resist|mitigat|remov|reduc)(?:e|p?ing)?"
 _REACH = 5  # words between a verb and its metric
 _STAGES = {
@@ -54,8 +59,18 @@ def _cue_before(sentence: Sentence, start: int) -> Cue | None:
     return None
 
 
+def _is_held_back(sentence: Sentence, span: range) -> bool:
+    """True of the last word of "stop it from hallucinating", but not of "keep it from memory"."""
+    if sentence.plain[span.start - 1] != "from" or not sentence.plain[span[-1]].endswith("ing"):
+        return False
+    clause = takewhile(lambda word: word not in (COMMA, FULL_STOP), reversed(sentence.plain[: span.start]))
+    return any(map(_HOLDS_BACK.fullmatch, clause))
+
+
 def _cue(sentence: Sentence, span: range) -> Cue | None:
     text, before, after = sentence.text(span), sentence.plain[span.start - 1], sentence.plain[span.stop]
+    if _is_held_back(sentence, span):
+        return Cue.RELIEF
     if text in ("slower", "slowdown") or (text == "slow" and after == "down"):
         return Cue.GOOD if before == "less" else Cue.BAD
     if text in ("slow", "expensive") or _SELF_MOVING.match(text):
@@ -82,12 +97,15 @@ def _is_an_effect(sentence: Sentence, span: range, metric: Metric, cue: Cue | No
         ]
         if any(map(_STUDIES.match, neighbours)) and not _ADJECTIVES.fullmatch(text):
             return False
+    if _is_held_back(sentence, span):
+        return True
     if sentence.plain[span.start - 1] == "from" or (
         sentence.words[span.stop].hyphenated and metric.aspect is not Aspect.SCORE
     ):
         return False  # "memory-limited", "answers from memory"
     if text == "smaller":  # "make it smaller", but not "help smaller models reason"
-        return sentence.plain[span.stop] != "models"
+        described = sentence.plain[span.stop : sentence.phrase_from(span.stop).stop]
+        return not any(_MODELS.fullmatch(word) and word.endswith("s") for word in described)
     if _EVERYDAY.fullmatch(text):
         return cue is not None and not sentence.is_content(span.stop)
     if cue or metric.aspect is Aspect.SCORE or _ADJECTIVES.fullmatch(text):
@@ -166,8 +184,20 @@ def take_unlisted_effect(sentence: Sentence, effects: EffectNames) -> list[Effec
     span = next(filter(None, objects), None)
     if span is None or sentence.free[span.stop] == TAKEN or sentence.methods_in(span):
         return []
+    if _MODELS.fullmatch(sentence.plain[span[-1]]):  # "what helps small models" names whom to help
+        return []
     metric, cue = name_metric(sentence.typed(span)), _cue_before(sentence, span.start)
     if metric.is_known or not effects.is_an_effect(metric):
         return []
     sentence.take(span)
     return [Effect(metric, span.start, cue)]
+
+
+def keep_comparatives(sentence: Sentence, effects: list[Effect]) -> None:
+    """A comparative that moves no effect belongs to its noun: "longer answers", but not "no longer works"."""
+    for at, word in enumerate(sentence.free):
+        if word not in _COMPARATIVES or sentence.plain[at - 1] == "no":
+            continue
+        has_a_noun = sentence.is_content(at + 1) or sentence.free[at + 1] == TAKEN
+        if has_a_noun and not any(at < each.start <= sentence.phrase_from(at + 1).stop for each in effects):
+            sentence.bind(at)

@@ -21,6 +21,8 @@ _PRODUCTS = {"Chatbot", "voice assistant"}
 _TOOLS = {"classifier", "classifiers"}  # of any task
 _SOFTWARE = {"bot", "chatbot", "app", "pipeline", "engine", "service", "tool"}  # "our RAG bot"
 _ACTIVITIES = {"parsing", "tagging", "captioning", "recommendation", "stance", "emotion", "simplification"}
+# Aliases that name one approach to their task, under which no paper is filed.
+_APPROACHES = {"smt", "statistical machine translation"}
 _FEW_PHRASES = 2
 
 
@@ -56,6 +58,8 @@ def _task_named(sentence: Sentence, span: range, tasks: TaskNames) -> str | None
     name = tasks.exactly(sentence.text(span))
     if name is None or sentence.text(span) in _TOOLS or _is_an_effect_or_setting(sentence, span, tasks):
         return None
+    if sentence.text(span) == "smt" and sentence.plain[span.stop].startswith("solv"):
+        return None  # satisfiability modulo theories
     if sentence.words[span.start].hyphenated and sentence.plain[span.start - 1] in STOP_WORDS:
         return None  # "out-of-domain generalization"
     is_inside_a_method = any(
@@ -130,6 +134,11 @@ def take_task(sentence: Sentence, tasks: TaskNames) -> AskedTask | None:
         if not sentence.is_content(after + 1) or sentence.is_a_metric(rest[:1]):
             sentence.drop([after])
     return best
+
+
+def narrowing_name(sentence: Sentence, mention: AskedTask) -> list[str]:
+    """The task's name as a qualifier, where it asks for more than the task does."""
+    return [sentence.typed(mention.span)] if sentence.text(mention.span) in _APPROACHES else []
 
 
 def take_described_task(sentence: Sentence, descriptions: list[Description], tasks: TaskNames) -> str | None:

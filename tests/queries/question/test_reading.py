@@ -82,6 +82,15 @@ EFFECTS_AND_TASKS = {
     "how to measure social bias": {},
     "how do I detect hallucinations": {},
     "tips for annotation": {},
+    "how do I stop my RAG system from hallucinating?": {"effect": "hallucination", "task": RAG},
+    "prevent my tagger from overfitting": {"effect": "overfitting"},
+    "keep the bot from repeating": {"effect": "repetition"},
+    "what can be learned from forgetting": {},
+    "what helps small models with NER?": {"task": NER},
+    "improve NER in smaller language models": {"task": NER},
+    "I need a smaller model for NER": {"effect": "model size", "task": NER},
+    "improve BLEU for SMT": {"effect": "BLEU", "task": MT},
+    "planning with an SMT solver": {},
     "Quick question: most of the time my tagger confuses cases.": {},
     "reduce the cost of human evaluation": {"effect": "cost"},
 }
@@ -210,6 +219,7 @@ def test_a_question_fills_these_slots_and_no_others(read, question):
         ("best way to increase latency", "worse", "positive"),
         ("how to make NER slower", "worse", "negative"),
         ("what hurts accuracy", "worse", "negative"),
+        ("keep it from forgetting", "better", "negative"),
         ("avoid hurting BLEU", "better", "positive"),
         ("my accuracy dropped after pruning", "better", "positive"),
         ("does pruning hurt", "worse", None),
@@ -252,6 +262,10 @@ def test_typos_are_mended_and_real_words_are_not(read, question, typos):
         ("NER for our app reviews", "NER app reviews", ("app reviews",)),
         ("we only have 200 labelled sentences for NER", "few-shot NER", ("few-shot",)),
         ("MT with 5k sentence pairs", "MT low-resource", ("low-resource",)),
+        ("my judge prefers longer answers", "judge longer answers", ("judge", "longer answers")),
+        ("how to get shorter summaries", "shorter summaries", ("shorter",)),
+        ("my NER no longer generalizes", "NER generalizes", ()),
+        ("improve BLEU for SMT", "BLEU SMT", ("SMT",)),
         ("hello, can you help me please?", "", ()),
     ],
 )
@@ -263,6 +277,7 @@ def test_the_text_to_search_by(read, question, text, qualifiers):
 def test_lay_words_imply_the_terms_of_the_field(read):
     assert {"faithfulness", "factuality"} <= {*read("it keeps making things up").implied}
     assert "low-resource" in read("I have very few labelled examples").implied
+    assert "length bias" in read("the reward model favours wordy replies").implied
     assert read("pick few-shot examples").implied == ()
 
 
