@@ -15,7 +15,7 @@ from kg.text.terms import stems
 from queries.index.columns import Mask, Weights
 from queries.index.embedding import is_common_word
 from queries.index.table import OUTCOMES, Table
-from queries.matching.constraints import reaching, using_any
+from queries.matching.constraints import in_the_other_unit, reaching, using_any
 from queries.matching.filtering import naming_dataset, passing_claims
 from queries.matching.slots import SlotFit, mentioning, naming_language
 from queries.matching.text import Relevance, relevance
@@ -27,6 +27,7 @@ from queries.records import Query
 _MORE_THAN_IN_PASSING = 0.6  # see `prominence`: above a single mention in the abstract
 _CLOSE, _CLOSE_WITH_AN_EFFECT = 0.35, 0.25  # cosines between a question and its best papers
 _IN_ANOTHER_LANGUAGE = 0.7  # scales relevance: an embedding hardly tells Arabic from Uyghur
+_WITHOUT_THE_SETTING = 0.85  # scales relevance: in "POS tagging for tweets", the task's words drown the last
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -35,10 +36,11 @@ class QueryCandidates:
     related: Mask  # this and the next: for each paper
     relevance: Weights
     ignored: tuple[str, ...]  # qualifiers that were dropped, since nothing would have been left
+    in_another_unit: int  # papers left out only because they give % where points were asked, or the reverse
 
 
-def _fitting_claims(table: Table, query: Query, fit: SlotFit) -> tuple[Mask, Mask]:
-    """The claims that meet the query, and those that contradict it."""
+def _fitting_claims(table: Table, query: Query, fit: SlotFit) -> tuple[Mask, Mask, Mask]:
+    """The claims that meet the query, those that contradict it, and those that miss only by their unit."""
     on_subject = (fit.effect > 0) & (fit.operation > 0)
     contrary = using_any(table, query.constraints.without)
     if query.effect and query.outcome:
@@ -46,10 +48,13 @@ def _fitting_claims(table: Table, query: Query, fit: SlotFit) -> tuple[Mask, Mas
         contrary |= on_subject & (fit.outcome == 0) & (table.claims["outcome"] == OUTCOMES[opposite])
     fitting = on_subject & (fit.outcome > 0) & (table.claims["merit"] > 0) & ~contrary
     fitting &= passing_claims(table, query.filters) & (fit.task > 0).take(table.papers)
-    if query.constraints.at_least:
-        fitting, short = reaching(table, query.constraints.at_least, fitting)
-        contrary |= short
-    return fitting, contrary
+    by_unit = np.zeros(len(fitting), bool)
+    if at_least := query.constraints.at_least:
+        enough, short = reaching(table, at_least, fitting)
+        if other := in_the_other_unit(at_least):
+            by_unit, _ = reaching(table, other, fitting & ~enough & ~short)
+        fitting, contrary = enough, contrary | short
+    return fitting, contrary, by_unit
 
 
 def _may_be_related(table: Table, given: Query, query: Query) -> Mask:
@@ -97,6 +102,12 @@ def _in_the_languages(table: Table, query: Query, fit: SlotFit) -> Mask | None:
     return papers if named and papers.any() else None
 
 
+def _in_the_setting(query: Query, fit: SlotFit, mentioning_it: Mask) -> Mask | None:
+    """The papers that mention a question's one phrase beside its task. None if none on the task does."""
+    is_a_setting = query.question and query.task and len(query.qualifiers) == 1
+    return mentioning_it if is_a_setting and (mentioning_it & (fit.task > 0)).any() else None
+
+
 def find_candidates(
     table: Table, given: Query, reading: Reading, fit: SlotFit, allowed: Mask
 ) -> QueryCandidates:
@@ -108,7 +119,7 @@ def find_candidates(
         allowed = allowed & ((fit.task > 0) | ~table.has_corrected_tasks)
     by_text = relevance(table, reading, allowed)
     allowed = allowed & _makes_sense(reading, by_text)
-    fitting, contrary = _fitting_claims(table, query, fit)
+    fitting, contrary, by_unit = _fitting_claims(table, query, fit)
     fitting &= allowed.take(table.papers)
 
     by_words = _with_the_other_words(table, reading)
@@ -117,6 +128,8 @@ def find_candidates(
         scores = np.where(in_the_languages, scores, scores * np.float32(_IN_ANOTHER_LANGUAGE))
         if len(stems(" ".join(query.qualifiers))) == 1:  # the language is the only other word
             by_words |= in_the_languages
+    elif (in_the_setting := _in_the_setting(query, fit, by_words)) is not None:
+        scores = np.where(in_the_setting, scores, scores * np.float32(_WITHOUT_THE_SETTING))
     is_close = by_text.closeness >= (_CLOSE_WITH_AN_EFFECT if has_slots else _CLOSE)
     by_meaning = by_text.near_the_best & (bool(query.question) and is_close)
     claims = fitting & (by_words | by_meaning).take(table.papers)
@@ -126,4 +139,7 @@ def find_candidates(
     if query.question and has_slots and fitting.any() and not (claims.any() or related.any()):
         claims, ignored = fitting, query.qualifiers
     related &= ~table.papers_with(claims)
-    return QueryCandidates(claims=claims, related=related, relevance=scores, ignored=ignored)
+    left_out = table.papers_with(by_unit) & allowed & (by_words | by_meaning) & ~table.papers_with(claims)
+    return QueryCandidates(
+        claims=claims, related=related, relevance=scores, ignored=ignored, in_another_unit=int(left_out.sum())
+    )

@@ -5,9 +5,12 @@ from collections.abc import Iterable
 import numpy as np
 
 from kg.amounts import meets, read_threshold
+from kg.amounts.records import PERCENT, POINTS
 from kg.metrics import Aspect, name_metric
+from kg.metrics.naming import find_metrics
 from kg.records import Direction, Mechanism, Outcome
-from kg.text.terms import stems
+from kg.text.spelling import plain_words
+from kg.text.terms import spaced_stems, stems
 from queries.index.columns import Mask
 from queries.index.table import DIRECTIONS, OUTCOMES, Table
 from queries.matching.effects import EffectNames
@@ -50,12 +53,18 @@ class KeptMetric:
         self.lost = table.papers_with(about & (outcomes == OUTCOMES[Outcome.WORSE]))
         self.kept = table.papers_with(about & (outcomes != OUTCOMES[Outcome.UNKNOWN])) & ~self.lost
 
-    def cost(self, mechanisms: Iterable[Mechanism]) -> Cost:
-        """The verdict of one paper's claims, with the claim that gives it."""
+    def cost(self, mechanisms: Iterable[Mechanism], evidence: str) -> Cost | None:
+        """The verdict of one paper's claims, with the claim that gives it.
+
+        None where no claim decides but the quoted evidence names the metric: "not stated" would be false.
+        """
         about = [each for each in mechanisms if each.metric in self._names]
         for outcome, verdict in _VERDICTS.items():
             if found := next((each for each in about if each.outcome is outcome), None):
                 return Cost(metric=self.name, verdict=verdict, mechanism=found)
+        named = {mention.metric.name for mention in find_metrics(plain_words(evidence))}
+        if named & self._names or spaced_stems(self.name) in spaced_stems(evidence):
+            return None
         return Cost(metric=self.name, verdict=CostVerdict.NOT_STATED)
 
 
@@ -70,6 +79,14 @@ def using_any(table: Table, methods: Iterable[str]) -> Mask:
             uses |= using(table, kind)
         found |= uses & ~table.operation_words.having(denials(method), size)
     return found
+
+
+def in_the_other_unit(at_least: str) -> str | None:
+    """Turns "3 points" into "3%", and back. Abstracts use both, and neither implies the other."""
+    threshold = read_threshold(at_least)
+    if threshold is None or threshold.unit not in (POINTS, PERCENT):
+        return None
+    return f"{threshold.value:g}%" if threshold.unit == POINTS else f"{threshold.value:g} points"
 
 
 def reaching(table: Table, at_least: str, among: Mask) -> tuple[Mask, Mask]:

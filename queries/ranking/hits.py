@@ -70,15 +70,16 @@ def hit_for(store: Store, matches: Matches, claim: int, score: float) -> Hit:
         for each in sorted(extraction.mechanisms, key=lambda each: each.amount is not None)
         if (each.metric, each.outcome) != (mechanism.metric, mechanism.outcome)
     }
+    quoted = evidence(paper.abstract, mechanism)
     return Hit(
         mechanism=mechanism,
         paper=paper,
         score=round(float(score), 2),
-        evidence=evidence(paper.abstract, mechanism),
+        evidence=quoted,
         tasks=tuple(task.name for task in extraction.tasks),
         definition=definition_of(paper, mechanism),
         other_effects=tuple(sorted(others.values(), key=lambda each: _BAD_NEWS_FIRST.index(each.outcome))),
-        costs=tuple(metric.cost(extraction.mechanisms) for metric in matches.kept),
+        costs=tuple(filter(None, (metric.cost(extraction.mechanisms, quoted) for metric in matches.kept))),
     )
 
 

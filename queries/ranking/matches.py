@@ -50,6 +50,7 @@ class Matches:
     related: Rows  # the papers on topic that have no fitting claim, best first
     paper_scores: Scores  # for every paper of the table, without tiers; 0 if it does not answer
     ignored: tuple[str, ...]
+    in_another_unit: int  # see `QueryCandidates`
 
     @property
     def papers(self) -> Rows:
@@ -151,4 +152,5 @@ def rank(
         related=related_in_order(),
         paper_scores=paper_scores,
         ignored=found.ignored,
+        in_another_unit=found.in_another_unit,
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from kg.metrics import Aspect, name_metric
 from kg.text.wording import counted
-from queries.matching.constraints import using_any
+from queries.matching.constraints import in_the_other_unit, using_any
 from queries.matching.phrases import prominence
 from queries.matching.slots import naming_language
 from queries.question.languages import languages_in
@@ -26,12 +26,23 @@ def on_constraints(matches: Matches) -> Iterator[str]:
             yield f"No claim is about “{metric.name}”, so none says whether it is kept."
 
 
+def _on_units(matches: Matches) -> Iterator[str]:
+    at_least = matches.reading.query.constraints.at_least
+    if at_least and (papers := matches.in_another_unit):
+        other, their = in_the_other_unit(at_least), "its" if papers == 1 else "their"
+        yield (
+            f"Left out for {their} unit: {counted(papers, 'paper')} with a change of "
+            f"{other} or more, which need not be {at_least}. Ask for “at least {other}” to see such papers."
+        )
+
+
 def on_reading(answer: Answer, matches: Matches) -> Iterator[str]:
     for typed, meant in matches.reading.typos:
         yield f"Read “{typed}” as “{meant}”."
     if answer.query.ignored and (answer.hits or answer.related):
         yield f"Ignored: {_quoted(answer.query.ignored)}."
     yield from on_constraints(matches)
+    yield from _on_units(matches)
 
 
 def _on_qualifiers(answer: Answer, matches: Matches) -> Iterator[str]:

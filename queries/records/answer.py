@@ -46,7 +46,7 @@ class Hit:
     tasks: tuple[str, ...] = ()  # the paper's own
     definition: str | None = None  # where the operation is a coined name, the phrase that says what it is
     other_effects: tuple[Mechanism, ...] = ()  # the paper's other claims, worse outcomes first
-    costs: tuple[Cost, ...] = ()  # one for each metric to keep
+    costs: tuple[Cost, ...] = ()  # for each metric to keep, unless only the evidence speaks of it
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

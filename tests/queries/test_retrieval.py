@@ -121,6 +121,32 @@ def test_each_gain_stands_beside_its_cost(graph, query):
     assert verdicts == [("kept", "BLEU", "kept"), ("silent", "BLEU", "not_stated"), ("lost", "BLEU", "lost")]
 
 
+def test_a_metric_in_the_evidence_is_not_called_unstated(home):
+    abstract = "For machine translation, pruning improves decoding speed with < 1% accuracy drop."
+    unread = prediction("unread", abstract, claim(abstract, "pruning", "decoding speed"), tasks=[MT])
+    fill_store(home, unread, speedup("silent", "quantization", "2x"))
+    hits = ask(f"{FASTER} without losing accuracy", home=home).hits
+    verdicts = {hit.paper.id: [cost.verdict for cost in hit.costs] for hit in hits}
+    assert verdicts == {"unread": [], "silent": ["not_stated"]}
+
+
+def test_papers_left_out_for_their_unit_are_counted(home):
+    def gain(name, amount):
+        abstract = f"For machine translation, {name} improves accuracy by {amount}."
+        found = claim(abstract, name, "accuracy", trigger="improves", amount=amount)
+        return prediction(name, abstract, found, tasks=[MT])
+
+    gains = {"pruning": "4 points", "dropout": "5%", "reranking": "3.5%", "voting": "1%"}
+    searcher = Searcher(fill_store(home, *(gain(*each) for each in gains.items())))
+    answer = searcher.ask("improve MT accuracy by at least 3 points")
+    assert ids(answer.hits) == ["pruning"]
+    assert (
+        "Left out for their unit: 2 papers with a change of 3% or more, which need not be 3 points. "
+        "Ask for “at least 3%” to see such papers."
+    ) in answer.notes
+    assert set(ids(searcher.ask("improve MT accuracy by at least 3%").hits)) == {"dropout", "reranking"}
+
+
 def test_a_conceded_metric_puts_its_losses_first(graph):
     answer = graph.ask(f"{FASTER} with worse BLEU")
     assert ids(answer.hits)[0] == "lost" and "Papers that report worse BLEU come first." in answer.notes
@@ -142,6 +168,22 @@ def test_papers_on_the_named_language_come_first_by_any_of_its_names(home):
 
     answer = ask("improve NER for Bengali", home=fill_store(home, *map(on, ("Hindi", "Bangla", "Tamil"))))
     assert ids(answer.hits)[0] == "Bangla" and "Only 1 of these papers mentions Bengali." in answer.notes
+
+
+def test_a_paper_that_lacks_the_setting_in_every_wording_scores_less(home, monkeypatch):
+    leads = {"news": "We study NER for short posts. ", "forum": "We study NER for books and Twitter. "}
+    papers = [paper(name, "a gazetteer", "improves", "F1", NER, lead) for name, lead in leads.items()]
+    papers += [paper(f"mt{n}", "pruning", "improves", "BLEU", MT, "We translate tweets. ") for n in range(9)]
+    searcher = Searcher(fill_store(home, *papers))
+
+    def scores():
+        return {hit.paper.id: hit.score for hit in searcher.ask("NER for tweets").hits}
+
+    scaled = scores()
+    monkeypatch.setattr("queries.matching.candidates._WITHOUT_THE_SETTING", 1)
+    unscaled = scores()
+    assert list(scaled) == ["forum", "news"]
+    assert scaled["forum"] == unscaled["forum"] and scaled["news"] < unscaled["news"]
 
 
 def test_a_short_typo_is_mended_by_its_neighbour(home):
