@@ -17,11 +17,13 @@ from kg.entities.methods import (
     method_since,
     methods_in,
 )
+from kg.entities.usage import is_another_technique
 
 __all__ = [
     "MethodKind",
     "dataset_named",
     "datasets_in",
+    "is_another_technique",
     "is_broad_method",
     "is_efficiency_method",
     "is_the_method",

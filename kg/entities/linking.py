@@ -59,7 +59,7 @@ _FRAMEWORK_FOR = re.compile(
 _BY_MEANS = re.compile(r" (?:via|with|using|through|by) ", re.IGNORECASE)
 _BEFORE_WHAT_IS_SERVED = re.compile(r"(?<![Aa]lternative)(?<![Ii]nstead) (?:for|to|in|of) ")
 _ANOTHER_PROPOSAL = re.compile(r", and an? ")
-_PARAMETER_EFFICIENT, _FINE_TUNING = "Parameter-Efficient Tuning", "Fine-Tuning"
+_PARAMETER_EFFICIENT, _FINE_TUNING = "Parameter-Efficient Tuning", ("Fine-Tuning", "Full Fine-Tuning")
 _TUNING = re.compile(
     r"tun(?:e|ing|able)|adapt|transfer|frozen|freez|prompt|trainable|PEFT|PETL", re.IGNORECASE
 )
@@ -143,7 +143,7 @@ def _most_telling(names: Iterable[str]) -> tuple[str, ...]:
     distinct = list(dict.fromkeys(names))
     implied = {ancestor for name in distinct for ancestor in method_ancestors(name)}
     if _PARAMETER_EFFICIENT in {*distinct, *implied}:  # so that LoRA is never on the side of full fine-tuning
-        implied.add(_FINE_TUNING)
+        implied.update(_FINE_TUNING)
     kept = (name for name in distinct if name not in implied and method_kind(name) is not MethodKind.AREA)
     return tuple(
         sorted(kept, key=lambda name: (is_broad_method(name), method_kind(name) is MethodKind.MODEL))

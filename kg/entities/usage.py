@@ -4,7 +4,14 @@ import re
 from collections.abc import Iterator
 
 from kg.entities.lexicon import Lexicon, Occurrence
-from kg.entities.methods import MethodKind, hint_lexicon, is_broad_method, method_kind, method_lexicon
+from kg.entities.methods import (
+    MethodKind,
+    hint_lexicon,
+    is_broad_method,
+    method_ancestors,
+    method_kind,
+    method_lexicon,
+)
 
 _MEANS = (
     r"with|via|using|through|by|based on|built (?:up)?on|builds (?:up)?on|relies on|relying on|consist(?:s"
@@ -28,6 +35,7 @@ _PURPOSE_IN_AN_OPERATION = {"for", "against"}
 _DENIED_BEFORE = re.compile(r"\b(?:non|un)[- ]?$", re.IGNORECASE)
 _DENIED_AFTER = re.compile(r"[- ](?:free|less|agnostic|independent)\b", re.IGNORECASE)
 _AS_A_MEANS = re.compile(r"[- ](?:based|driven|guided|powered|enhanced|augmented|assisted)\b", re.IGNORECASE)
+_ONLY_AN_INFLUENCE = re.compile(r"[- ](?:guided|inspired)\b", re.IGNORECASE)
 _AS_A_TASK = re.compile(r" (?:task|problem)s?(?![\w-])", re.IGNORECASE)
 _REACH = 6  # words from a connective, beyond which a sentence has often moved on
 
@@ -69,6 +77,22 @@ def used_in(text: str, *, is_operation: bool = False, is_loose: bool = False) ->
         if is_near and (is_means or (role == "head" and (is_plain or not is_loose))):
             used.append(found.name)
     return used
+
+
+def is_another_technique(operation: str, method: str) -> bool:
+    """Whether an operation's words name some technique, but neither this method nor one of its kin.
+
+    What only guides or inspires is not named: "retrieval-guided contrastive training" is contrastive.
+    """
+    influences = list(_ONLY_AN_INFLUENCE.finditer(operation))
+    named = [
+        found.name
+        for found in method_lexicon().find(operation)
+        if not any(found.start < each.start() <= found.end for each in influences)
+    ]
+    if any(method in (name, *method_ancestors(name)) or name in method_ancestors(method) for name in named):
+        return False
+    return any(method_kind(name) is MethodKind.TECHNIQUE for name in named)
 
 
 def hinted_in(text: str) -> list[str]:

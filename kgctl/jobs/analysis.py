@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Unpack
 
 from kg.errors import InputError
@@ -10,7 +11,13 @@ from kgctl.jobs.ask import Searcher
 from kgctl.jobs.home import Home
 from kgctl.jobs.output import Output, has_contents, output_path, writing
 from queries.analysis.surveys.brief import CITED, in_brief
-from queries.analysis.surveys.compare import compare_in, near_names, side_name
+from queries.analysis.surveys.compare import (
+    compare_in,
+    near_names,
+    papers_head_to_head,
+    side_name,
+    without_conditions,
+)
 from queries.analysis.surveys.exports import WRITERS
 from queries.analysis.surveys.records import Comparison, Survey, SurveyFamily
 from queries.analysis.surveys.scope import Scope
@@ -75,8 +82,13 @@ def run_comparison(
     names = [side_name(each) for each in given]
     if len({name.lower() for name in names}) < len(names):
         raise InputError(f"Both sides are {names[0]}.", "Name two methods, or one to see what beats it.")
-    with scope_of(searcher, query) as scope:
-        return compare_in(scope, given, best)
+    with searcher.searching() as (store, search):
+        found = compare_in(Scope(store, search, query), given, best)
+        if found.head_to_head or query == Query():
+            return found
+        papers = papers_head_to_head(Scope(store, search, Query()), names)
+    notes = [without_conditions(papers)] if papers else []
+    return replace(found, unconditional=papers, notes=(*found.notes, *notes))
 
 
 def write_survey(

@@ -10,8 +10,11 @@ from kgctl.cli.text.shell import command_line
 from kgctl.cli.text.survey import print_table, shown_families
 from kgctl.jobs.analysis import run_comparison, run_survey
 from kgctl.jobs.ask import Searcher
+from queries.analysis.surveys.compare import without_conditions
 from queries.analysis.surveys.follow_up import comparison_options, is_comparison
+from queries.analysis.surveys.shifts import notes_beside
 from queries.analysis.surveys.wording import family_count
+from queries.exports.scope import conditions
 from queries.options import OPTIONS, build_query
 from queries.records import Answer, Intent
 
@@ -29,23 +32,33 @@ def _flags(options: dict[str, Any]) -> list[str]:
 
 def print_follow_up(searcher: Searcher, answer: Answer, options: dict[str, Any], home: Path | None) -> None:
     """`options` are those given with the question. Prints nothing for other kinds of question."""
-    out = console()
+    out, lead = console(), "In full"
     if is_comparison(answer):
         first, *others = answer.sides
         options = comparison_options(answer)
         comparison = run_comparison(searcher, first, next(iter(others), None), build_query(**options), 0)
-        print_table(out, "head to head", comparison.matchups, len(comparison.matchups))
+        if comparison.head_to_head:
+            print_table(out, "head to head", comparison.matchups, len(comparison.matchups))
+        elif comparison.unconditional:
+            note = f"{conditions(comparison.query)} {without_conditions(comparison.unconditional)}"
+            out.print(Text(printable(note), "yellow"))
+            options, lead = {}, "To see those"
+        else:
+            sides = " and ".join(side.name for side in comparison.sides)
+            out.print(Text(printable(f"No head-to-head claim was found for {sides}."), "yellow"))
         words = ["compare", *answer.sides[:2]]
     elif answer.intent is Intent.SURVEY and answer.query.question and answer.hits:
         options = {name: value for name, value in options.items() if value}
         survey = run_survey(searcher, build_query(answer.query.question, **options), 0)
-        print_table(out, "family", shown_families(survey, _FAMILIES)[:_FAMILIES], _FAMILIES, survey)
+        shown = shown_families(survey, _FAMILIES)[:_FAMILIES]
+        print_table(out, "family", shown, _FAMILIES, survey)
         out.print(
-            printable(" ".join([f"The largest of {family_count(survey)}.", *survey.notes])), style="dim"
+            printable(" ".join([f"The largest of {family_count(survey)}.", *notes_beside(survey, shown)])),
+            style="dim",
         )
         words = ["survey", answer.query.question]
     else:
         return
     words += [*_flags(options), *(["--home", str(home)] if home else [])]
-    out.print(Text(printable(f"In full: kgctl {command_line(words)}"), "bold"), soft_wrap=True)
+    out.print(Text(printable(f"{lead}: kgctl {command_line(words)}"), "bold"), soft_wrap=True)
     out.print()

@@ -12,6 +12,7 @@ from kgctl.cli.text.answer import plain, print_hit, print_related, print_wrapped
 from kgctl.jobs.analysis import family_named
 from queries.analysis.surveys.periods import Period, periods_of
 from queries.analysis.surveys.records import Comparison, PaperGroup, Survey
+from queries.analysis.surveys.shifts import notes_beside
 from queries.analysis.surveys.wording import CAVEAT, COUNTING, TALLIED, extent, uncounted
 from queries.exports.scope import conditions
 from queries.records import Query
@@ -77,13 +78,13 @@ def shown_families(survey: Survey, limit: int) -> list[PaperGroup]:
 def print_survey(survey: Survey, limit: int) -> None:
     out = console()
     _say(out, f"{survey.name}: {extent(survey)}", "bold")
-    _print_lead(out, survey.query, survey.notes)
+    families = shown_families(survey, limit)
+    _print_lead(out, survey.query, notes_beside(survey, families[:limit]))
     _say(out, uncounted(survey))
     if not survey.papers:
         return
-    families = shown_families(survey, limit)
     print_table(out, "family", families, limit, survey)
-    _say(out, f"Shares are of the papers held for those years. {COUNTING} {CAVEAT}")
+    _say(out, f"The table's shares are of all papers held for those years. {COUNTING} {CAVEAT}")
     for family in families[:limit]:
         if family.best:
             _heading(out, f"{family.name}: the best-evidenced of {counted(family.papers, 'paper')}")
@@ -108,7 +109,8 @@ def print_comparison(comparison: Comparison, limit: int) -> None:
     out = console()
     _say(out, " and ".join(side.name for side in comparison.sides), "bold")
     _print_lead(out, comparison.query, comparison.notes)
-    print_table(out, "head to head", comparison.matchups, len(comparison.matchups))
+    if comparison.head_to_head:
+        print_table(out, "head to head", comparison.matchups, len(comparison.matchups))
     for matchup in comparison.matchups:
         if matchup.best:
             _heading(out, f"{matchup.name}: {counted(len(matchup.best), 'claim')}")

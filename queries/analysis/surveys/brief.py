@@ -6,6 +6,7 @@ from dataclasses import asdict, replace
 
 from kg.entities import is_efficiency_method
 from queries.analysis.surveys.records import Survey, SurveyFamily
+from queries.analysis.surveys.shifts import notes_beside
 from queries.records import OutcomeCounts
 
 FAMILIES, CITED = 15, 3
@@ -46,5 +47,5 @@ def in_brief(survey: Survey) -> Survey:
         survey,
         families=(*shown, _as_one_row(folded, survey), *unnamed),
         folded=len(folded),
-        notes=(*survey.notes, f"The {FAMILIES} largest {which} have a row each. {note}"),
+        notes=(*notes_beside(survey, shown), f"The {FAMILIES} largest {which} have a row each. {note}"),
     )

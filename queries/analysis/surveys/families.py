@@ -13,6 +13,7 @@ from kg.entities import (
 from kg.text.terms import stems
 from queries.analysis.surveys.family_choice import FamilyChooser
 from queries.analysis.surveys.scope import Scope
+from queries.analysis.surveys.strength import topicality
 from queries.index.columns import Rows
 from queries.index.table import IN_OPERATION, IN_TITLE
 from queries.matching.phrases import phrase_levels
@@ -31,6 +32,7 @@ class FamilySorter:
     def __init__(self, scope: Scope) -> None:
         self._scope, self._table = scope, scope.table
         self._chooser = FamilyChooser(scope.matches)
+        self._topicality = topicality(scope.matches)
 
     def families(self, rows: Rows) -> dict[str, Rows]:
         """Each family's claims. A paper's claims about another family's method count nowhere."""
@@ -38,7 +40,7 @@ class FamilySorter:
         return {name: self._best_first(name, np.array(members, np.int64)) for name, members in found.items()}
 
     def _best_first(self, family: str, rows: Rows) -> Rows:
-        """Among equally strong claims, first those whose operation is the family or the title's subject."""
+        """By topicality, then strength, then whether the operation is the family or the title's subject."""
         table, papers = self._table, self._table.papers[rows]
         names = [stems(each) for each in (family, *method_aliases(family))]
         in_title = phrase_levels(table.words, len(table.paper_ids), names)[papers] == IN_TITLE
@@ -47,7 +49,9 @@ class FamilySorter:
         )
         operations = zip(table.operations.at(rows), papers.tolist(), strict=True)
         is_central |= np.array([operation in table.titles[paper] for operation, paper in operations])
-        return rows[np.lexsort((~in_title, ~is_central, -self._scope.strength(rows)))]
+        return rows[
+            np.lexsort((~in_title, ~is_central, -self._scope.strength(rows), -self._topicality[rows]))
+        ]
 
     def on_other_metrics(self, family: str, rows: Rows) -> Rows:
         """What a family's papers claim of the same methods on metrics that are not the topic's."""

@@ -112,15 +112,16 @@ class Matchup(PaperGroup):
 class Comparison:
     query: Query
     sides: tuple[Profile, ...]
-    matchups: tuple[Matchup, ...]  # one for each direction, with all its claims in `best`
+    matchups: tuple[Matchup, ...]  # one for each direction, with a claim of each sentence in `best`
     without_claim: tuple[str, ...]  # ids of all other papers that name both sides
     related: tuple[RelatedPaper, ...]  # the first of those
     held_by_year: ByYear
     notes: tuple[str, ...]
+    unconditional: int = 0  # where the conditions leave no head-to-head claim, the papers with one otherwise
 
     @property
     def head_to_head(self) -> tuple[Hit, ...]:
-        """Every claim that measures one side against the other. Their amounts are not comparable."""
+        """A claim of each sentence that sets the sides against each other. Amounts are not comparable."""
         return tuple(hit for matchup in self.matchups for hit in matchup.best)
 
     @property

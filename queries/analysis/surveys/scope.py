@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from kg.entities import method_named, method_since
+from kg.entities import method_ancestors, method_descendants, method_named, method_names, method_since
 from kg.metrics import Aspect
 from kg.records import Outcome
 from kg.store import Store
 from kg.store.stats import unread_ids
+from kg.text.terms import spaced_stems
 from queries.analysis.surveys.records import ByYear, PaperGroup
 from queries.analysis.surveys.strength import evidence_strength, naming_the_metric
 from queries.answer import Search
@@ -40,6 +41,13 @@ def _unread(store: Store, table: Table) -> Mask:
     papers[[table.row_of_paper[each] for each in unread_ids(store)]] = True
     papers[table.papers] = False
     return papers
+
+
+def _using_a_namesake(table: Table, method: str) -> Mask:
+    """The papers on an unrelated method with this one's name in its own, such as Vector Quantization."""
+    kin, words = {method, *method_ancestors(method), *method_descendants(method)}, spaced_stems(method)
+    terms = [f"method {name}" for name in method_names() if name not in kin and words in spaced_stems(name)]
+    return table.papers_with(table.links.having(terms, len(table.mechanism_ids)))
 
 
 class Scope:
@@ -77,7 +85,8 @@ class Scope:
             years = self.table.years
             can_mean_it = (years == 0) | (years >= method_since(method))
             self.without_claim = self.without_claim[can_mean_it[self.without_claim]]
-            is_named = (mentioning(self.table, read.operation) & can_mean_it)[self.table.papers]
+            is_named = mentioning(self.table, read.operation) & ~_using_a_namesake(self.table, method)
+            is_named = (is_named & can_mean_it)[self.table.papers]
             rows = rows[(using(self.table, read.operation) | is_named)[rows]]
         self._names_the_metric = naming_the_metric(matches)
         self.rows: Rows = rows[np.argsort(-self.strength(rows), kind="stable")]

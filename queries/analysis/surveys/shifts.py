@@ -1,10 +1,10 @@
 """The families whose share of a topic's papers has clearly risen or fallen."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from queries.analysis.surveys.periods import Period
-from queries.analysis.surveys.records import ByYear, SurveyFamily
+from queries.analysis.surveys.records import ByYear, PaperGroup, Survey, SurveyFamily
 
 _SIGNIFICANCE = 0.05  # for all families together
 _FEWEST_PAPERS, _MOST_NAMED, _RECENT_YEARS, _EARLIER_YEARS = 4, 3, 2, 4
@@ -28,10 +28,11 @@ def _p_value(family: SurveyFamily, before: Period, after: Period) -> float:
     return 2 * min(below, above)
 
 
-def shifts(families: Sequence[SurveyFamily], by_year: ByYear) -> Iterator[str]:
+def shifts(families: Sequence[SurveyFamily], by_year: ByYear, hidden: Collection[str] = ()) -> Iterator[str]:
     """Sentences that set the latest years against those just before. `by_year` counts the topic's papers.
 
     Against all papers held, every family of a growing topic would seem to rise.
+    The `hidden` families are tested, so that the correction stays the same, but not named.
     """
     years = [year for year in by_year if year]
     if len(years) < 2:
@@ -48,9 +49,28 @@ def shifts(families: Sequence[SurveyFamily], by_year: ByYear) -> Iterator[str]:
         moved = [
             each for each in clear if (after.share(each.by_year) > before.share(each.by_year)) == is_rising
         ]
+        shown = [each for each in moved if each.name not in hidden]
         if named := [
             f"{each.name} ({before.percentage(each.by_year)} to {after.percentage(each.by_year)})"
-            for each in moved[:_MOST_NAMED]
+            for each in shown[:_MOST_NAMED]
         ]:
             spans = f"{before.span} to {after.span}".replace("-", "–")
-            yield f"From {spans}, the share of the papers counted {verb} most clearly for {', '.join(named)}."
+            among = "" if shown[:_MOST_NAMED] == moved[:_MOST_NAMED] else ", among the families shown,"
+            yield (
+                f"From {spans}, the share of this topic's papers ({before.held:,}, then {after.held:,};"
+                f" not of all held) {verb} most clearly{among} for {', '.join(named)}."
+            )
+
+
+def trends(survey: Survey, hidden: Collection[str] = ()) -> tuple[str, ...]:
+    # That more papers use an LLM is no trend in how to be efficient.
+    is_of_efficiency = survey.is_of_efficiency
+    families = [each for each in survey.families if not (is_of_efficiency and each.is_broad)]
+    return tuple(shifts(families, survey.by_year, hidden))
+
+
+def notes_beside(survey: Survey, shown: Sequence[PaperGroup]) -> tuple[str, ...]:
+    """The notes for a table of only some families, which name no family that lacks a row."""
+    hidden = {each.name for each in survey.families} - {each.name for each in shown}
+    of_all = trends(survey)
+    return (*(note for note in survey.notes if note not in of_all), *trends(survey, hidden))

@@ -1,18 +1,22 @@
 """A topic's method families, counted over all its papers."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from kg.attribution import SEMANTIC_SCHOLAR, SEMANTIC_SCHOLAR_CREDIT
 from kg.store.overview import has_source
 from kg.text.wording import counted
+from queries.analysis.surveys.facets import grouped_by
 from queries.analysis.surveys.families import FamilySorter, area_of, is_broad_family
 from queries.analysis.surveys.periods import thin_years
-from queries.analysis.surveys.records import Survey, SurveyFamily
+from queries.analysis.surveys.records import Facet, Survey, SurveyFamily
 from queries.analysis.surveys.scope import Scope
-from queries.analysis.surveys.shifts import shifts
+from queries.analysis.surveys.shifts import trends
 from queries.matching.tasks import with_subtasks
 from queries.ranking.notes import on_constraints
 from queries.records import Query
+
+_METRICS_NAMED = 6
 
 
 def topic_of(query: Query) -> str:
@@ -35,6 +39,18 @@ def notes_on(scope: Scope) -> Iterator[str]:
     if scope.too_costly:
         kept = " or ".join(scope.query.constraints.keep)
         yield f"Left out {counted(scope.too_costly, 'paper')} with worse {kept}."
+
+
+def _metrics_counted(scope: Scope) -> Iterator[str]:
+    """A metric brings in its narrower and kindred ones, which the conditions alone don't show."""
+    if not (metric := scope.matches.reading.metric):
+        return
+    groups = scope.groups(grouped_by(scope.table, Facet.METRIC, scope.tallied(scope.rows)))
+    if any(each.name != metric.name for each in groups):
+        first = sorted(groups, key=lambda each: each.name != metric.name)[:_METRICS_NAMED]
+        named = ", ".join(f"{each.name} ({each.papers:,})" for each in first)
+        more = f" and {len(groups) - len(first):,} more" if len(groups) > len(first) else ""
+        yield f"Metrics counted, with their papers: {named}{more}."
 
 
 def _untallied(scope: Scope) -> Iterator[str]:
@@ -65,17 +81,15 @@ def _families(scope: Scope, best: int | None) -> tuple[SurveyFamily, ...]:
 def survey_of(scope: Scope, topic: str, best: int | None, reasons: Sequence[str] = ()) -> Survey:
     """`best` is the number of hits for each family, or None for one from every paper."""
     matches, families = scope.matches, _families(scope, best)
-    # That more papers use an LLM is no trend in how to be efficient.
-    trending = [each for each in families if not (scope.is_about_efficiency and each.is_broad)]
     counts = scope.counts(topic, scope.rows)
     notes = [
         *notes_on(scope),
         *reasons,
         *thin_years(scope.held_by_year, counts["by_year"]),
-        *shifts(trending, counts["by_year"]),
+        *_metrics_counted(scope),
         *_untallied(scope),
     ]
-    return Survey(
+    survey = Survey(
         **counts,
         query=scope.query,
         families=families,
@@ -86,3 +100,4 @@ def survey_of(scope: Scope, topic: str, best: int | None, reasons: Sequence[str]
         notes=tuple(dict.fromkeys(notes)),
         credits=(SEMANTIC_SCHOLAR_CREDIT,) if has_source(scope.store, SEMANTIC_SCHOLAR) else (),
     )
+    return replace(survey, notes=(*survey.notes, *trends(survey)))

@@ -82,7 +82,7 @@ def test_an_acronym_means_what_the_paper_says():
     ("baseline", "names"),
     [
         ("fine-tuned BERT-large and a vanilla Transformer", ("BERT", "Transformer")),
-        ("full fine-tuning", ("Fine-Tuning",)),
+        ("full fine-tuning", ("Full Fine-Tuning",)),
         ("a model without pruning or adapters", ()),
         ("the teacher model", ()),
         ("a BERT student model", ("BERT",)),

@@ -17,10 +17,10 @@ from kgctl.jobs.analysis import run_comparison, run_survey, write_survey
 from kgctl.jobs.home import open_store
 from queries.analysis.surveys.as_json import comparison_json
 from queries.analysis.surveys.periods import chart_periods, percentage, periods_of, thin_years
-from queries.analysis.surveys.shifts import shifts
+from queries.analysis.surveys.shifts import notes_beside, shifts
 from queries.options import build_query
 from queries.records import OutcomeCounts
-from tests.support import fill_store, prediction
+from tests.support import claim, fill_store, prediction
 from tests.support import kgctl as command
 from tests.surveying import FASTER, against, fill_surveyed, paper
 
@@ -182,8 +182,10 @@ def test_notes_name_clear_shifts_and_unread_papers(home):
     assert survey.notes == (
         "The models have yet to read 1 paper, so some counts are too low."
         " Shares are of the papers that they have read.",
-        "From 2020 to 2024, the share of the papers counted rose most clearly for Quantization (0% to 86%).",
-        "From 2020 to 2024, the share of the papers counted fell most clearly for Pruning (100% to 0%).",
+        "From 2020 to 2024, the share of this topic's papers (6, then 7; not of all held)"
+        " rose most clearly for Quantization (0% to 86%).",
+        "From 2020 to 2024, the share of this topic's papers (6, then 7; not of all held)"
+        " fell most clearly for Pruning (100% to 0%).",
     )
     assert (survey.held_by_year, survey.share_by_year) == ({2020: 6, 2024: 7}, {2020: 1.0, 2024: 1.0})
 
@@ -347,7 +349,8 @@ def test_a_broad_family_is_no_trend_in_efficiency(home):
         *(paper(f"{year}-{n}", name, FASTER, year=year) for name, year in eras.items() for n in range(6)),
     )
     assert kgctl.survey("latency", home=home).notes == (
-        "From 2020 to 2024, the share of the papers counted fell most clearly for Pruning (100% to 0%).",
+        "From 2020 to 2024, the share of this topic's papers (6, then 6; not of all held)"
+        " fell most clearly for Pruning (100% to 0%).",
     )
 
 
@@ -395,3 +398,64 @@ def test_python_results_have_short_reprs_and_flat_rows(graph):
     assert all(len(repr(each)) < 120 for each in (survey, survey.families[0], comparison, *comparison.sides))
     assert survey.to_records()[0]["papers_2020"] == 12
     assert comparison.to_records()[0]["paper_id"] == "qlora"
+
+
+def test_a_trend_beside_a_table_names_only_families_with_a_row(home):
+    eras = {"Pruning": 2020, "Quantization": 2024, "Early exiting": 2024}
+    fill_store(
+        home,
+        *(paper(f"{name}{n}", name, FASTER, year=year) for name, year in eras.items() for n in range(12)),
+    )
+    survey = kgctl.survey("latency", home=home)
+    assert "Early Exit (0% to 50%)" in survey.notes[0]
+    (note,) = notes_beside(survey, [each for each in survey.families if each.name == "Quantization"])
+    assert note.endswith("rose most clearly, among the families shown, for Quantization (0% to 50%).")
+
+
+def test_a_survey_names_its_metrics_and_quotes_the_one_asked_for_first(home):
+    kindred = paper("kindred", "Pruning", ("improves", "faithfulness", {"amount": "9%"}))
+    fill_store(home, kindred, paper("own", "Pruning", ("reduces", "hallucination")))
+    survey = kgctl.survey("hallucination", home=home)
+    assert survey.notes == ("Metrics counted, with their papers: hallucination (1), faithfulness (1).",)
+    assert survey.families[0].paper_ids == ("own", "kindred")
+
+
+def test_a_paper_that_names_the_task_is_quoted_before_one_only_filed_under_it(home):
+    task = "Dependency Parsing"
+    stray = paper("stray", "A transition-based constituency parser", against("improves", "X"), task=task)
+    fill_store(
+        home, stray, paper("own", "A transition-based dependency parser", ("improves", "F1"), task=task)
+    )
+    assert kgctl.survey(task, home=home).families[0].paper_ids == ("own", "stray")
+
+
+def test_a_survey_of_a_method_leaves_out_its_namesakes(home):
+    names = {"vq": "Vector quantization", "ptq": "Post-training quantization"}
+    fill_store(home, *(paper(key, name, FASTER, title=name) for key, name in names.items()))
+    assert kgctl.survey("quantization", home=home).paper_ids == ("ptq",)
+
+
+def test_full_fine_tuning_is_narrower_than_fine_tuning(home):
+    rivals = {"full": "full-parameter fine-tuning", "any": "fine-tuning"}
+    fill_store(home, *(paper(key, "LoRA", against("improves", rival)) for key, rival in rivals.items()))
+    found = kgctl.compare("LoRA", "full fine-tuning", home=home)
+    assert [hit.paper.id for hit in found.head_to_head] == ["full"]
+    assert found.notes[-1] == "With any Fine-Tuning as that side, and not only Full Fine-Tuning: 2 papers."
+
+
+def test_head_to_head_has_each_sentence_once_and_no_other_technique(home):
+    text = "RAG improves F1 and recall over fine-tuning."
+    twice = prediction(
+        "twice", text, *(claim(text, "RAG", each, baseline="fine-tuning") for each in ("F1", "recall"))
+    )
+    guided = paper("guided", "Retrieval-guided contrastive training", against("improves", "fine-tuning"))
+    found = kgctl.compare("RAG", "fine-tuning", home=fill_store(home, twice, guided))
+    assert [hit.paper.id for hit in found.head_to_head] == ["twice"]
+    assert found.matchups[0].paper_ids == ("twice",)
+
+
+def test_conditions_that_empty_a_comparison_lead_to_the_wider_one(graph):
+    asked = command("ask", "is LoRA better than fine-tuning for machine translation?", "--home", graph).stdout
+    assert "The conditions leave no head-to-head claim. Without them: 3 papers." in " ".join(asked.split())
+    assert f"To see those: kgctl compare LoRA fine-tuning --home {graph}" in asked
+    assert "LoRA against Fine-Tuning" not in asked

@@ -144,7 +144,7 @@ class _Table:
         counts = [*self._counted(survey), *_numbers(other if survey.metrics else [])]
         yield "\\midrule\n" + self._padded("All families", *counts, end="*")
         yield self._padded("Papers held", *_numbers(self._held), end="*")
-        yield self._padded("Share of those", *map(escape, map(percentage, found, self._held)))
+        yield self._padded("Share of the papers held", *map(escape, map(percentage, found, self._held)))
 
     def lines(self) -> Iterator[str]:
         yield f"\\begin{{longtable}}{{{self._layout()}}}\n"
