@@ -58,6 +58,7 @@ def survey(
     from kgctl.jobs.ask import Searcher
     from kgctl.jobs.output import has_contents, writing
     from queries.analysis.surveys.as_json import survey_json
+    from queries.analysis.surveys.brief import in_brief
     from queries.analysis.surveys.wording import extent
 
     query, progress = job.topic_query(" ".join(topic or ()), **options), TerminalProgress()
@@ -86,7 +87,8 @@ def survey(
         found = job.write_survey(searcher, query, target, None if format == "gz" else format, brief)
         is_long = not brief and format in ("tex", "latex") and found.papers > _MANY_CITATIONS
         advice = ["It cites them all: --brief writes a table for one page."] if is_long else []
-        progress.note(" ".join([*found.notes, f"Exported {extent(found)}", *advice]))
+        notes = in_brief(found).notes if brief else found.notes
+        progress.note(" ".join([*notes, f"Exported {extent(found)}", *advice]))
 
 
 @app.command()

@@ -50,9 +50,9 @@ def _stating(scope: Scope, method: str, rows: Rows) -> Rows:
         return rows
     # A coined name stands for the whole proposal, whatever its parts.
     operations = scope.table.operations.at(rows)
-    return rows[
-        np.array([is_coined(each) or not is_another_technique(each, name) for each in operations], bool)
-    ]
+    kept = [is_coined(each) or not is_another_technique(each, name) for each in operations]
+    stating: Rows = rows[np.array(kept, bool)]
+    return stating
 
 
 def claims_of(scope: Scope, method: str | None, baseline: str | None, apart_from: str | None = None) -> Rows:

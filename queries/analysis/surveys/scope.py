@@ -10,14 +10,15 @@ from kg.metrics import Aspect
 from kg.records import Outcome
 from kg.store import Store
 from kg.store.stats import unread_ids
-from kg.text.terms import spaced_stems
+from kg.text.terms import spaced_stems, stems
 from queries.analysis.surveys.records import ByYear, PaperGroup
 from queries.analysis.surveys.strength import evidence_strength, naming_the_metric
 from queries.answer import Search
 from queries.index.columns import Mask, Rows
-from queries.index.table import OUTCOMES, Table
+from queries.index.table import IN_TITLE, OUTCOMES, Table
 from queries.matching.filtering import passing_papers
 from queries.matching.methods import using
+from queries.matching.phrases import phrase_levels
 from queries.matching.slots import mentioning
 from queries.ranking.hits import hit_for
 from queries.records import Hit, OutcomeCounts, Query
@@ -46,8 +47,10 @@ def _unread(store: Store, table: Table) -> Mask:
 def _using_a_namesake(table: Table, method: str) -> Mask:
     """The papers on an unrelated method with this one's name in its own, such as Vector Quantization."""
     kin, words = {method, *method_ancestors(method), *method_descendants(method)}, spaced_stems(method)
-    terms = [f"method {name}" for name in method_names() if name not in kin and words in spaced_stems(name)]
-    return table.papers_with(table.links.having(terms, len(table.mechanism_ids)))
+    names = [name for name in method_names() if name not in kin and words in spaced_stems(name)]
+    linked = table.links.having((f"method {name}" for name in names), len(table.mechanism_ids))
+    papers: Mask = phrase_levels(table.words, len(table.paper_ids), map(stems, names)) == IN_TITLE
+    return papers | table.papers_with(linked)
 
 
 class Scope:
