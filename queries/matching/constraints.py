@@ -53,18 +53,15 @@ class KeptMetric:
         self.lost = table.papers_with(about & (outcomes == OUTCOMES[Outcome.WORSE]))
         self.kept = table.papers_with(about & (outcomes != OUTCOMES[Outcome.UNKNOWN])) & ~self.lost
 
-    def cost(self, mechanisms: Iterable[Mechanism], evidence: str) -> Cost | None:
-        """The verdict of one paper's claims, with the claim that gives it.
-
-        None where no claim decides but the quoted evidence names the metric: "not stated" would be false.
-        """
+    def cost(self, mechanisms: Iterable[Mechanism], evidence: str) -> Cost:
+        """The verdict of one paper's claims, with the claim that gives it."""
         about = [each for each in mechanisms if each.metric in self._names]
         for outcome, verdict in _VERDICTS.items():
             if found := next((each for each in about if each.outcome is outcome), None):
                 return Cost(metric=self.name, verdict=verdict, mechanism=found)
         named = {mention.metric.name for mention in find_metrics(plain_words(evidence))}
         if named & self._names or spaced_stems(self.name) in spaced_stems(evidence):
-            return None
+            return Cost(metric=self.name, verdict=CostVerdict.MENTIONED)
         return Cost(metric=self.name, verdict=CostVerdict.NOT_STATED)
 
 

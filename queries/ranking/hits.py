@@ -79,7 +79,7 @@ def hit_for(store: Store, matches: Matches, claim: int, score: float) -> Hit:
         tasks=tuple(task.name for task in extraction.tasks),
         definition=definition_of(paper, mechanism),
         other_effects=tuple(sorted(others.values(), key=lambda each: _BAD_NEWS_FIRST.index(each.outcome))),
-        costs=tuple(filter(None, (metric.cost(extraction.mechanisms, quoted) for metric in matches.kept))),
+        costs=tuple(metric.cost(extraction.mechanisms, quoted) for metric in matches.kept),
     )
 
 

@@ -24,6 +24,7 @@ class CostVerdict(StrEnum):
     KEPT = "kept"
     LOST = "lost"
     NOT_STATED = "not_stated"
+    MENTIONED = "mentioned"  # no claim decides, but the quoted evidence names the metric
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -46,7 +47,7 @@ class Hit:
     tasks: tuple[str, ...] = ()  # the paper's own
     definition: str | None = None  # where the operation is a coined name, the phrase that says what it is
     other_effects: tuple[Mechanism, ...] = ()  # the paper's other claims, worse outcomes first
-    costs: tuple[Cost, ...] = ()  # for each metric to keep, unless only the evidence speaks of it
+    costs: tuple[Cost, ...] = ()  # one for each metric to keep
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -127,7 +127,7 @@ def test_a_metric_in_the_evidence_is_not_called_unstated(home):
     fill_store(home, unread, speedup("silent", "quantization", "2x"))
     hits = ask(f"{FASTER} without losing accuracy", home=home).hits
     verdicts = {hit.paper.id: [cost.verdict for cost in hit.costs] for hit in hits}
-    assert verdicts == {"unread": [], "silent": ["not_stated"]}
+    assert verdicts == {"unread": ["mentioned"], "silent": ["not_stated"]}
 
 
 def test_papers_left_out_for_their_unit_are_counted(home):

@@ -29,7 +29,12 @@ _AIMS = {
     Outcome.UNKNOWN: "no stated change",
     Outcome.PRESERVED: "preserved",
 }
-_COST_COLOURS = {CostVerdict.KEPT: "green", CostVerdict.LOST: "red", CostVerdict.NOT_STATED: "yellow"}
+_COST_COLOURS = {
+    CostVerdict.KEPT: "green",
+    CostVerdict.LOST: "red",
+    CostVerdict.NOT_STATED: "yellow",
+    CostVerdict.MENTIONED: "yellow",
+}
 
 
 def plain(text: str) -> str:
