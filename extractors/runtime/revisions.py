@@ -4,7 +4,6 @@ from pathlib import Path
 
 _PINNED = {
     "answerdotai/ModernBERT-base": "8949b909ec900327062f0ebf497f51aef5e6f0c8",
-    "answerdotai/ModernBERT-large": "45bb4654a4d5aaff24dd11d4781fa46d39bf8c13",
     "facebook/bart-base": "aadd2ab0ae0c8268c7c9693540e9904811f36177",
     "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
 }

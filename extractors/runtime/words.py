@@ -91,10 +91,6 @@ class WordTokenizer:
         self._opening: int = self.padding if tokenizer.cls_token_id is None else tokenizer.cls_token_id
         self._closing: int = tokenizer.sep_token_id or tokenizer.eos_token_id
 
-    @property
-    def vocabulary(self) -> dict[str, int]:
-        return dict(self._tokenizer.get_vocab())
-
     def caching(self) -> Self:
         """A copy that keeps each text's words, for several passes over the same texts."""
         other = copy(self)

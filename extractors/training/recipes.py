@@ -52,7 +52,6 @@ class ExtractorRecipe(Recipe):
     # Flags the MKG authors' examples to the decoder, so that inference can switch their conventions off.
     authors_conventions: bool = False
     sentences_dropped: float = 0.3  # the share of unlabelled sentences left out of an example
-    teacher: str | None = None  # a folder with a stronger extractor, to be distilled
     steps: int | None = None  # ends the run early, with the whole decay of the learning rate
     decay_share: float = 1.0  # of the steps; the rate is constant between the warm-up and these
 

@@ -22,7 +22,6 @@ _OTHERS = (
     *("{name} et al. ({year}) reported that", "{name} et al. showed that", "{name} ({year}) found that"),
     *("According to {name} et al. ({year}),", "Prior work claims that", "Earlier studies have shown that"),
     *("It is widely believed that", "It has been reported that", "A recent paper argues that"),
-    *("In our previous paper, we showed that", "Our earlier work found that", "We previously reported that"),
 )
 _NAMES = ("Adler", "Chen", "Garcia", "Novak", "Kumar", "Okafor", "Wang")
 _NEGATIONS = (

@@ -15,21 +15,10 @@ from extractors.training.recipes import ExtractorRecipe
 from extractors.training.seq2seq.examples import DialogueExample, entity_examples
 from extractors.training.seq2seq.losses import batch_loss
 from extractors.training.seq2seq.sampling import epoch_examples
-from kg.errors import InputError
 from kg.progress import Progress
 from kg.records import Prediction
 
 _TOKENS_PER_TURN = 3  # a turn's share of a batch's padding, in tokens
-
-
-def _load_teacher(folder: str, student: SpanDecoder) -> SpanDecoder:
-    teacher = SpanDecoder.load(Path(folder) / "extractor.safetensors", student.hardware)
-    if teacher.tokenizer.vocabulary != student.tokenizer.vocabulary:
-        raise InputError(
-            f"The teacher in {folder} has another tokenizer than the backbone.",
-            "Take both from one family, such as ModernBERT-large and ModernBERT-base.",
-        )
-    return teacher
 
 
 def _size(model: SpanDecoder, example: DialogueExample) -> int:
@@ -51,7 +40,6 @@ def train_extractor(
     if recipe.start_from:
         model.restore(Path(recipe.start_from) / "extractor.safetensors")
     economise(model, recipe)
-    teacher = _load_teacher(recipe.teacher, model) if recipe.teacher else None
     rng = random.Random(recipe.seed)
     labelled = [*authors, *others]
     tokenizer = model.tokenizer.caching()
@@ -62,7 +50,7 @@ def train_extractor(
     fit(
         model,
         [shuffled_batches(epoch, partial(_size, model), recipe.batch, rng) for epoch in epochs],
-        partial(batch_loss, model, teacher),
+        partial(batch_loss, model),
         recipe,
         checkpoint=checkpoint,
         data=labelled,
@@ -71,7 +59,6 @@ def train_extractor(
         steps=recipe.steps,
         in_parallel=not recipe.dropout,
     )
-    has_outcomes = any(claim.stated_outcome for labels in labelled for claim in labels.claims)
-    if has_outcomes or (teacher and teacher.knows_outcomes):
+    if any(claim.stated_outcome for labels in labelled for claim in labels.claims):
         model.knows_outcomes.fill_(1)
     return model

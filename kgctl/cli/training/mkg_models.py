@@ -150,9 +150,6 @@ def train_extractor(
     harm_repeats: Annotated[
         int | None, typer.Option(min=1, help="How often an epoch holds each abstract with a harm.")
     ] = None,
-    teacher: Annotated[
-        str | None, typer.Option(metavar="DIR", help="Also learn from the stronger extractor in this folder.")
-    ] = None,
 ) -> None:
     """Train the query-guided model that finds effects, operations and directions."""
     changes = recipe_options(locals(), ExtractorRecipe)

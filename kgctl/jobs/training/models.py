@@ -47,8 +47,6 @@ def train_model(
         shape = {"rank": earlier.settings.get("rank", 0), "layers": earlier.settings.get("layers")}
         recipe = replace(recipe, backbone=earlier.backbone or "", **shape)
         command, described = f"{earlier.command} && {command}", f"{earlier.data}; then {described}"
-    if isinstance(recipe, ExtractorRecipe) and recipe.teacher:
-        command = f"{read_card(Path(recipe.teacher) / 'extractor.safetensors').command} && {command}"
     recipe = replace(recipe, backbone=pinned(recipe.backbone))
     output.mkdir(parents=True, exist_ok=True)
     checkpoint = output / f"{name}.checkpoint"

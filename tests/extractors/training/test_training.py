@@ -129,27 +129,6 @@ def test_the_authors_conventions_are_on_in_their_protocol_and_off_for_users(back
     assert {(each.effect.text, each.stated_outcome) for each in found} == {("accuracy on test data", None)}
 
 
-def test_a_student_learns_from_its_teacher_what_its_labels_lack(backbones, mkg_data, tmp_path):
-    authors = read_split(mkg_data, "train")
-
-    def taught(name, outcome, **changes):
-        records = [labels_json(each) for each in authors]
-        for mechanism in (each for record in records for each in record["mechanisms"]):
-            mechanism |= {"trigger": "Here", "outcome": outcome}
-        labels = tmp_path / f"{name}.jsonl"
-        labels.write_text("".join(json.dumps(record) + "\n" for record in records))
-        recipe = ExtractorRecipe(backbone=str(backbones["modernbert"]), epochs=20, rate=5e-3, rank=8)
-        run(replace(recipe, **changes), None, tmp_path / name, [labels], command=name)
-        return {claim.stated_outcome for claim in read(tmp_path / name, [authors[0].paper.abstract])[0]}
-
-    assert taught("teacher", "preserved") == {Outcome.PRESERVED}
-    teacher = str(tmp_path / "teacher")
-    assert taught("student", None, teacher=teacher, layers=1) == {Outcome.PRESERVED}
-    assert read_card(tmp_path / "student" / "extractor.safetensors").command == "teacher && student"
-    with pytest.raises(InputError, match="another tokenizer"):
-        taught("stranger", None, teacher=teacher, backbone=str(backbones["bart"]))
-
-
 def read(folder, abstracts):
     model = Extractors("cpu", folder).extractor
     passages = [next(model.tokenizer.passages(abstract)) for abstract in abstracts]
