@@ -19,9 +19,9 @@ from kgctl.jobs.demo import EXAMPLES
 from kgctl.jobs.readings import make_readings
 from tests.ingesting import ROOT, contents, volume_xml, write_collection
 
-# Another number format can tip a sentence, span or task that lies near a threshold. Int8 against bfloat16
-# changes about one claim in 15, and the sample has only some 40.
-LEAST_AGREEMENT = 0.8
+# Another number format can tip a sentence, span or task that lies near a threshold. Against the file's
+# bfloat16, float32 changes about one claim in 70 and rotated int8 one in 15. The sample has only some 40.
+LEAST_AGREEMENT, LEAST_IN_INT8 = 0.9, 0.8
 USUAL_SCORE_CHANGE = 0.05  # the 90th percentile
 
 
@@ -35,11 +35,13 @@ def scored_findings(predictions):
 
 
 def assert_models_agree(readings, papers):
-    stored, fresh = [readings.find(paper) for paper in papers], Extractors().predict(papers)
+    models = Extractors()
+    least = LEAST_IN_INT8 if models.hardware.rotated_int8 else LEAST_AGREEMENT
+    stored, fresh = [readings.find(paper) for paper in papers], models.predict(papers)
     assert all(stored)
     for ours, theirs in zip(scored_findings(stored), scored_findings(fresh), strict=True):
         shared = ours.keys() & theirs.keys()
-        assert 2 * len(shared) >= LEAST_AGREEMENT * (len(ours) + len(theirs)) > 0
+        assert 2 * len(shared) >= least * (len(ours) + len(theirs)) > 0
         assert np.percentile([abs(ours[key] - theirs[key]) for key in shared], 90) <= USUAL_SCORE_CHANGE
     ours, theirs = (unpack_vectors([each.vector for each in side]) for side in (stored, fresh))
     assert (ours * theirs).sum(axis=1).min() > 0.97
