@@ -37,7 +37,7 @@ def test_each_undo_has_the_same_effect(kept_home, recorded):
         assert (len(now[order]), now[order][first:]) == (len(states), states[first:])
 
 
-def test_an_earlier_correction_is_undone_exactly_or_refused(kept_home):
+def test_an_earlier_correction_is_undone_exactly_or_refused(kept_home, release):
     _, second, *_ = kgctl.list_corrections("invented-02", home=kept_home)
     [edited] = [m for m in kgctl.show_paper("invented-02", home=kept_home).mechanisms if m.confidence == 1]
     kgctl.undo_correction(second.id, home=kept_home)
@@ -46,9 +46,11 @@ def test_an_earlier_correction_is_undone_exactly_or_refused(kept_home):
         source = second.before if name in ("amount", "baseline", "dataset") else edited
         assert getattr(now, name) == getattr(source, name)
 
-    first, second, *_ = kgctl.list_corrections("invented-03", home=kept_home)
+    first, second, *later = kgctl.list_corrections("invented-03", home=kept_home)
     assert second.added_tasks == ("Coreference Resolution",)
-    with pytest.raises(kgctl.InputError, match=f"later correction {second.id} "):
+    [removal] = [each for each in later if "Language Modelling" in each.removed_tasks]
+    blocking = second if release.name == "0.1.0" else removal  # 0.1.0 logged an addition as a whole list
+    with pytest.raises(kgctl.InputError, match=f"later correction {blocking.id} "):
         kgctl.undo_correction(first.id, home=kept_home)
 
 
