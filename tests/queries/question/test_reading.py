@@ -1,4 +1,5 @@
 from datetime import date
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import given
@@ -194,7 +195,6 @@ SCOPES = {
     "NER with batch size 2024": {"task": NER},
     "NER in 2021": {"task": NER, "year": "2021"},
     "NER, 2019–2021": {"task": NER, "year": "2019-2021"},
-    "NER in the last two years": {"task": NER, "year": f"{date.today().year - 2}-"},
     "EMNLP 2023 papers on NER": {"task": NER, "year": "2023", "venue": "emnlp"},
     "NER at ACL or EMNLP": {"task": NER, "ignored": "ACL, EMNLP"},
     "BLEU on WMT 2014": {"effect": "BLEU", "dataset": "WMT14"},
@@ -327,3 +327,8 @@ def test_a_question_of_the_greatest_length_is_read(read, piece):
 )
 def test_a_stage_is_no_metric(read, question, effect):
     assert read(question).query.effect == effect
+
+
+def test_the_last_years_count_back_from_today(read, monkeypatch):
+    monkeypatch.setattr("queries.question.steps.scope.date", Mock(today=lambda: date(2030, 12, 31)))
+    assert slots(read("NER in the last two years")) == {"task": NER, "year": "2028-"}
