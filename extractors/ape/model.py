@@ -18,7 +18,7 @@ from extractors.ape.recipe import Part
 from extractors.ape.roles import EntityType
 from extractors.ape.tokens import Example, PromptTokenizer
 from extractors.runtime.adapted import TrainedModel
-from extractors.runtime.backbones import from_hub, load_tokenizer
+from extractors.runtime.backbones import from_hub, load_tokenizer, load_weights
 from extractors.runtime.batching import encode_in_slices, map_batches
 from extractors.runtime.devices import padded
 from extractors.runtime.precision import speed_up_layers
@@ -41,8 +41,7 @@ def _load_bart(name: str, dropout: float) -> Any:
     if config.model_type != "bart":
         raise ModelError(f"{name} is not a BART model.", "Use facebook/bart-base or facebook/bart-large.")
     config.dropout, config.attention_dropout, config.activation_dropout = dropout, 0.0, 0.0
-    load = BartForConditionalGeneration.from_pretrained
-    return from_hub(load, name, config=config, dtype=torch.float32, attn_implementation="sdpa")
+    return load_weights(BartForConditionalGeneration, name, config=config, attn_implementation="sdpa")
 
 
 def _adapter_width(model_width: int) -> int:

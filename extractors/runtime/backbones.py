@@ -36,6 +36,11 @@ def from_hub(load: Callable[..., T], backbone: str, **options: Any) -> T:
         ) from error
 
 
+def load_weights(architecture: Any, backbone: str, **options: Any) -> Any:
+    """A model in float32. Without `use_kernels=False`, a GPU would fetch and run unpinned code from the hub."""
+    return from_hub(architecture.from_pretrained, backbone, dtype=torch.float32, use_kernels=False, **options)
+
+
 def _with_vocabulary(name: str, **options: Any) -> Any:
     """Load a tokenizer, or raise OSError: without its files, transformers silently builds an empty one."""
     tokenizer = AutoTokenizer.from_pretrained(name, **options)
@@ -72,7 +77,7 @@ def load_backbone(name: str, layers: int | None = None) -> tuple[Any, Any]:
     verbosity = transformers_logging.get_verbosity()
     transformers_logging.set_verbosity_error()  # it would list the unused head and layers
     try:
-        model = from_hub(AutoModel.from_pretrained, name, config=config, dtype=torch.float32)
+        model = load_weights(AutoModel, name, config=config)
     finally:
         transformers_logging.set_verbosity(verbosity)
     return model, load_tokenizer(name)

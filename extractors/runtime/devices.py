@@ -24,6 +24,8 @@ def cuda_fault(name: str = "cuda") -> str | None:
 def choose_device(name: str = "auto") -> torch.device:
     """Also keeps torch's threads within the CPUs that this process may use."""
     torch.set_num_threads(min(torch.get_num_threads(), usable_cpus()))
+    # cuDNN's attention compiles a plan for each new shape, in over half a second, and most batches have one.
+    torch.backends.cuda.enable_cudnn_sdp(False)
     if name == "auto":
         if not torch.cuda.is_available():
             return torch.device("cpu")

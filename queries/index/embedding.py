@@ -119,7 +119,9 @@ def _sentence_transformer(device: str) -> Any:
     from sentence_transformers import SentenceTransformer
 
     try:
-        return SentenceTransformer(MODEL, revision=_REVISION, device=device)
+        return SentenceTransformer(
+            MODEL, revision=_REVISION, device=device, model_kwargs={"use_kernels": False}
+        )
     except OSError as error:
         raise _not_downloaded(MODEL, error) from error
 
