@@ -37,7 +37,7 @@ def from_hub(load: Callable[..., T], backbone: str, **options: Any) -> T:
 
 
 def load_weights(architecture: Any, backbone: str, **options: Any) -> Any:
-    """A model in float32. Without `use_kernels=False`, a GPU would fetch and run unpinned code from the hub."""
+    """A model in float32. Hub kernels are off, or on a GPU it would fetch and run unpinned code."""
     return from_hub(architecture.from_pretrained, backbone, dtype=torch.float32, use_kernels=False, **options)
 
 

@@ -6,11 +6,13 @@ import subprocess
 import sys
 
 import pytest
+import torch
 from transformers import AutoConfig, AutoModel
 
 from extractors.pipeline import MODEL_NAMES, Extractors
 from extractors.runtime.backbones import from_hub, load_backbone, load_tokenizer, pinned
 from extractors.runtime.cards import read_card
+from extractors.runtime.devices import choose_device
 from extractors.runtime.revisions import split_revision
 from extractors.training.recipes import DetectorRecipe, ExtractorRecipe
 from kg.errors import ModelError
@@ -71,3 +73,9 @@ def test_every_shipped_backbone_is_loaded_at_a_commit(tmp_path):
         assert (asked[0], len(asked[1]), pinned(name)) == (name, 40, name)
     (folder := tmp_path / "mine@2").mkdir()
     assert split_revision(pinned(str(folder))) == (str(folder), None)
+
+
+def test_a_backbone_takes_no_kernels_from_the_hub_and_no_cudnn_attention():
+    choose_device("cpu")
+    assert not load_backbone(DetectorRecipe.backbone)[0].use_kernels
+    assert not torch.backends.cuda.cudnn_sdp_enabled()
