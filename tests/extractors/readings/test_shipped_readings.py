@@ -19,9 +19,9 @@ from kgctl.jobs.demo import EXAMPLES
 from kgctl.jobs.readings import make_readings
 from tests.ingesting import ROOT, contents, volume_xml, write_collection
 
-# Another number format can tip a sentence, span or task that lies near a threshold. Against
-# bfloat16, float32 changes about one claim in 70 and rotated int8 one in 15. The sample has only some 40.
-LEAST_AGREEMENT, LEAST_IN_INT8 = 0.9, 0.8
+# Another number format can tip a sentence, span or task that lies near a threshold. The file was made on a
+# GPU; a CPU changes about one claim in 20, or one in 15 in rotated int8. The sample has only some 40.
+LEAST_AGREEMENT, LEAST_IN_INT8 = 0.85, 0.8
 USUAL_SCORE_CHANGE = 0.05  # the 90th percentile
 
 
